@@ -1,0 +1,19 @@
+package action
+
+import "github.com/pilothouse-dev/pilothouse/state"
+
+// Target is what an action would land on, read before it is performed.
+type Target struct {
+	// Control is the one named by the action's ref or, for Press, the one with the focus. It has its Traits.
+	Control *state.Control `json:"control,omitempty"`
+	// Activates is the control that the action sets off: Control itself for a click, Enter or Space on it,
+	// and the form's default button for Enter in a field. It is nil when nothing is set off.
+	Activates *state.Control `json:"activates,omitempty"`
+	// Surroundings is the visible text of the form, dialog or section around Activates.
+	Surroundings string `json:"surroundings,omitempty"`
+	// Dialog is the one that an Answer action would answer.
+	Dialog *state.Dialog `json:"dialog,omitempty"`
+	// PageURL is the tab's address. FrameURL is that of the frame that holds Control, as the browser reports it.
+	PageURL  string `json:"pageUrl,omitempty"`
+	FrameURL string `json:"frameUrl,omitempty"`
+}

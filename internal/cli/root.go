@@ -1,0 +1,16 @@
+// Package cli holds the commands of the pilothouse program, one to a file.
+package cli
+
+import "github.com/spf13/cobra"
+
+// Root returns the program's command tree.
+func Root() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "pilothouse",
+		Short:         "A real browser for AI agents, which proves each step",
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.AddCommand()
+	return root
+}

@@ -1,0 +1,56 @@
+// Package tool defines a tool once. The MCP server, the shell commands and the reference are derived from it.
+package tool
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/google/jsonschema-go/jsonschema"
+)
+
+// Effect is what a tool may do to the world.
+type Effect int
+
+// The effects, from least to most.
+const (
+	// Reads changes nothing.
+	Reads Effect = iota
+	// Changes may change something, but destroys nothing.
+	Changes
+	// Destroys may do what cannot be undone.
+	Destroys
+)
+
+// Reply is what a call returns to the agent.
+type Reply struct {
+	Text string
+	// JPEG holds pictures that follow the text.
+	JPEG [][]byte
+}
+
+// Definition is one tool, bound to one client's state.
+type Definition struct {
+	Name        string
+	Description string
+	Effect      Effect
+	Schema      *jsonschema.Schema
+	// Run checks the arguments and makes the call. An error's text is the whole reply.
+	Run func(ctx context.Context, arguments json.RawMessage) (Reply, error)
+}
+
+// New defines a tool whose arguments are the fields of Args. A field is optional when its json tag has omitempty,
+// its `jsonschema` tag describes it, and its `enum` tag lists the values that it may take, between commas.
+func New[Args any](name string, effect Effect, description string, run func(context.Context, Args) (Reply, error)) Definition {
+	schema := schemaFor[Args]()
+	return Definition{
+		Name: name, Description: description, Effect: effect, Schema: schema,
+		Run: func(ctx context.Context, arguments json.RawMessage) (Reply, error) {
+			var args Args
+			if err := decode(arguments, schema, &args); err != nil {
+				return Reply{}, fmt.Errorf("%s: %w", name, err)
+			}
+			return run(ctx, args)
+		},
+	}
+}
