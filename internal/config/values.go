@@ -1,0 +1,151 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/pilothouse-dev/pilothouse/internal/guard/hosts"
+)
+
+// value reads one kind of text into a field of Settings.
+type value struct {
+	set func(s *Settings, text string) error
+	// isToggle lets the flag stand alone.
+	isToggle bool
+}
+
+func parsed[T any](field func(*Settings) *T, parse func(string) (T, error)) value {
+	return value{set: func(s *Settings, text string) (err error) {
+		*field(s), err = parse(text)
+		return err
+	}}
+}
+
+func text(field func(*Settings) *string) value {
+	return parsed(field, func(text string) (string, error) { return text, nil })
+}
+
+func toggle(field func(*Settings) *bool) value {
+	return value{set: parsed(field, parseToggle).set, isToggle: true}
+}
+
+func parseToggle(text string) (bool, error) {
+	switch strings.ToLower(text) {
+	case "1", "true", "yes", "on":
+		return true, nil
+	case "0", "false", "no", "off":
+		return false, nil
+	}
+	return false, fmt.Errorf("%.40q is neither 1 nor 0", text)
+}
+
+// onlyOff lets a project switch a permission off.
+func onlyOff(field func(*Settings) *bool) func(*Settings, string) error {
+	return func(s *Settings, text string) error {
+		on, err := parseToggle(text)
+		if on && !*field(s) {
+			return errWidens
+		}
+		*field(s) = on
+		return err
+	}
+}
+
+func milliseconds(field func(*Settings) *time.Duration) value {
+	return parsed(field, func(text string) (time.Duration, error) {
+		count, err := strconv.ParseInt(text, 10, 32)
+		if err != nil || count <= 0 {
+			return 0, fmt.Errorf("%.40q is not a whole number of milliseconds from 1 to 2147483647", text)
+		}
+		return time.Duration(count) * time.Millisecond, nil
+	})
+}
+
+func hostList(field func(*Settings) *hosts.List) value {
+	return parsed(field, func(text string) (hosts.List, error) {
+		list, err := hosts.ParseList(text)
+		if err == nil && len(list) == 0 {
+			err = errors.New("no host is listed")
+		}
+		return list, err
+	})
+}
+
+// location is a path that need not exist.
+func location(field func(*Settings) *string) value { return parsed(field, absolute) }
+
+// folder is a directory that exists.
+func folder(field func(*Settings) *string) value {
+	return parsed(field, func(text string) (string, error) { return existing(text, true) })
+}
+
+// absolute also expands "~", since MCP clients pass settings on with no shell in between.
+func absolute(path string) (string, error) {
+	if path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/") {
+		home, err := os.UserHomeDir()
+		return filepath.Join(home, path[1:]), err
+	}
+	return filepath.Abs(path)
+}
+
+func existing(text string, wantFolder bool) (string, error) {
+	path, err := absolute(text)
+	if err != nil {
+		return "", err
+	}
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return "", err
+	case wantFolder && !info.IsDir():
+		return "", fmt.Errorf("%s is not a folder", path)
+	case !wantFolder && info.IsDir():
+		return "", fmt.Errorf("%s is a folder, not a file", path)
+	}
+	return path, nil
+}
+
+func setProfile(s *Settings, name string) error {
+	// One case only, so that a name means the same folder on every file system.
+	s.Profile = strings.ToLower(name)
+	if len(name) > 64 || strings.Trim(s.Profile, "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" {
+		return fmt.Errorf("%.80q is not a name of at most 64 letters, digits, - and _", name)
+	}
+	return nil
+}
+
+func setAdblockLists(s *Settings, text string) (err error) {
+	s.AdblockLists = nil
+	if strings.EqualFold(text, "none") {
+		return nil
+	}
+	for source := range strings.SplitSeq(text, ",") {
+		switch source = strings.TrimSpace(source); {
+		case source == "":
+			continue
+		case strings.Contains(source, "://"):
+			_, err = hosts.FromURL(source)
+		default:
+			source, err = existing(source, false)
+		}
+		if err != nil {
+			return err
+		}
+		s.AdblockLists = append(s.AdblockLists, source)
+	}
+	return nil
+}
+
+// CanShowWindow reports whether there is a screen on which a person could see a browser.
+func CanShowWindow() bool {
+	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
+		return os.Getenv("SSH_CONNECTION") == "" && os.Getenv("CI") == ""
+	}
+	return os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
+}
