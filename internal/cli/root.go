@@ -11,6 +11,10 @@ func Root() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand()
+	root.AddCommand(
+		installCommand(),
+		uninstallCommand(),
+		initCommand(),
+	)
 	return root
 }

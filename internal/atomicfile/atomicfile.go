@@ -1,0 +1,28 @@
+// Package atomicfile replaces a file so that a reader, or a crash, sees either all of the old one or all of the new.
+package atomicfile
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Write replaces the file at path, keeping its mode and owner. A new file gets the mode given.
+// It replaces a symbolic link instead of following it.
+func Write(path string, content []byte, mode fs.FileMode) error {
+	temporary, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temporary.Name())
+	if old, err := os.Stat(path); err == nil {
+		mode = old.Mode()
+		keepOwner(temporary, old)
+	}
+	_, err = temporary.Write(content)
+	if err := errors.Join(err, temporary.Chmod(mode), temporary.Sync(), temporary.Close()); err != nil {
+		return err
+	}
+	return os.Rename(temporary.Name(), path)
+}
