@@ -48,6 +48,10 @@ type Action struct {
 	Gesture Gesture `json:"gesture,omitempty"`
 	// Text is what Type enters, what Wait watches for, or the reply to a prompt.
 	Text string `json:"text,omitempty"`
+	// Literal marks the parts of Text that are data. Elsewhere, "{{name}}" stands for the secret of that name.
+	Literal []Span `json:"literal,omitempty"`
+	// Sensitive tells an adapter that Text holds a secret: it must not quote the text, nor what the field made of it.
+	Sensitive bool `json:"-"`
 	// Submit presses Enter after Type.
 	Submit bool `json:"submit,omitempty"`
 	// Values are the labels or values that Select picks, or the paths that Upload sets.
@@ -68,4 +72,16 @@ type Action struct {
 	Accept bool `json:"accept,omitempty"`
 	// Tab is the tab that SwitchTab or CloseTab means, such as "t2".
 	Tab string `json:"tab,omitempty"`
+}
+
+// Span is the bytes of a text from Start up to, but not including, End.
+type Span struct {
+	Start int `json:"start"`
+	End   int `json:"end"`
+}
+
+// AppendLiteral adds data to Text. It is typed as it is, even when it reads "{{name}}".
+func (a *Action) AppendLiteral(text string) {
+	a.Literal = append(a.Literal, Span{Start: len(a.Text), End: len(a.Text) + len(text)})
+	a.Text += text
 }

@@ -4,32 +4,64 @@ import (
 	"context"
 	"encoding/json"
 
+	"github.com/pilothouse-dev/pilothouse/action"
+	"github.com/pilothouse-dev/pilothouse/internal/guard/mask"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
 
 // Observe reads the current tab.
 func (r *Runner) Observe(ctx context.Context, view state.View) (state.Page, error) {
-	return r.browser.Observe(ctx, view)
+	page, err := r.browser.Observe(ctx, view)
+	page.URL = mask.Passwords(page.URL)
+	return masked(r, page, err)
 }
 
-// Query evaluates a read-only expression.
+// Query evaluates a read-only expression. It is refused while the page holds a secret or a password, since no
+// masker can know what an expression makes of one.
 func (r *Runner) Query(ctx context.Context, expression string) (json.RawMessage, error) {
-	return r.browser.Query(ctx, expression)
+	return computed(ctx, r, func() (json.RawMessage, error) { return r.browser.Query(ctx, expression) })
 }
 
 // Text returns the readable text of a selector's first match, of a ref, or of the page.
 func (r *Runner) Text(ctx context.Context, selector string) (string, error) {
-	return r.browser.Text(ctx, selector)
+	read := func() (string, error) {
+		text, err := r.browser.Text(ctx, selector)
+		if err != nil || selector == "" || r.Masker() == nil {
+			return text, err
+		}
+		// The element may hold one half of a secret, and its neighbour the other.
+		page, err := r.browser.Text(ctx, "")
+		return r.Masker().Excerpt(text, page), err
+	}
+	if testsAttributeParts(selector) {
+		return computed(ctx, r, read)
+	}
+	text, err := read()
+	return masked(r, text, err)
 }
 
 // Screenshot returns the viewport as a JPEG.
-func (r *Runner) Screenshot(ctx context.Context) ([]byte, error) { return r.browser.Screenshot(ctx) }
+func (r *Runner) Screenshot(ctx context.Context) ([]byte, error) {
+	if r.privacy.NoScreenshots {
+		return nil, action.Refuse(action.NotAllowed, "screenshots are off, since a picture cannot be masked. "+
+			"Read the page with browser_snapshot, or have the user set PILOTHOUSE_ALLOW_SCREENSHOTS=1.")
+	}
+	picture, err := r.browser.Screenshot(ctx)
+	return picture, r.Masker().Error(err)
+}
 
 // Tabs lists the open tabs.
-func (r *Runner) Tabs(ctx context.Context) ([]state.Tab, error) { return r.browser.Tabs(ctx) }
+func (r *Runner) Tabs(ctx context.Context) ([]state.Tab, error) {
+	tabs, err := r.browser.Tabs(ctx)
+	return masked(r, tabsWithoutPasswords(tabs), err)
+}
 
 // Log returns the current tab's latest console messages and requests.
-func (r *Runner) Log(ctx context.Context) ([]state.LogEntry, error) { return r.browser.Log(ctx) }
+func (r *Runner) Log(ctx context.Context) ([]state.LogEntry, error) {
+	entries, err := r.browser.Log(ctx)
+	entries, err = masked(r, entries, err)
+	return edited(entries, func(entry *state.LogEntry) { entry.Text = mask.Credentials(entry.Text) }), err
+}
 
 // Close closes the agent's tabs. The Runner can be used again.
-func (r *Runner) Close() error { return r.browser.Close() }
+func (r *Runner) Close() error { return r.Masker().Error(r.browser.Close()) }

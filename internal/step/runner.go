@@ -7,6 +7,7 @@ import (
 
 	"github.com/pilothouse-dev/pilothouse/action"
 	"github.com/pilothouse-dev/pilothouse/adapter"
+	"github.com/pilothouse-dev/pilothouse/internal/ask"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
 
@@ -18,6 +19,8 @@ type Step struct {
 	// View is how the page is observed afterwards.
 	View    state.View
 	Outcome action.Outcome
+	// Confirmation is set when the action is an irreversible one, whether or not it got its yes.
+	Confirmation *ask.Question
 }
 
 // Perform carries a step the rest of the way, and fills in its Outcome.
@@ -30,6 +33,7 @@ type Guard func(ctx context.Context, browser adapter.Adapter, s *Step, next Perf
 type Runner struct {
 	browser adapter.Adapter
 	guards  []Guard
+	privacy Privacy
 }
 
 // NewRunner returns a Runner whose guards run in the order given, the first outermost.
@@ -38,16 +42,17 @@ func NewRunner(browser adapter.Adapter, guards ...Guard) *Runner {
 }
 
 // Do finds the action's target, passes the guards and performs it. The step that it returns holds the action as
-// it was asked for.
+// it was asked for, and is masked in all else.
 func (r *Runner) Do(ctx context.Context, a action.Action, view state.View) (Step, error) {
 	target, err := r.browser.Inspect(ctx, a)
 	if err != nil {
-		return Step{Action: a}, err
+		return Step{Action: a}, r.Masker().Error(err)
 	}
 	s := Step{Action: a, Target: target, View: view}
-	err = r.from(0)(ctx, &s)
+	err = r.from(0)(r.maskingQuestions(ctx), &s)
+	s = r.maskedStep(s)
 	s.Action = a
-	return s, err
+	return s, r.Masker().Error(err)
 }
 
 func (r *Runner) from(guard int) Perform {
