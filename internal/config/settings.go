@@ -38,6 +38,11 @@ type Settings struct {
 	AllowScreenshots    bool
 	InterventionTimeout time.Duration
 	MCPToken            string
+	PreapprovedHosts    hosts.List
+	StopHosts           hosts.List
+	UploadDirs          []string
+	// DownloadDir is "" for the default.
+	DownloadDir string
 
 	// AdblockLists holds URLs and paths.
 	AdblockLists  []string
@@ -124,6 +129,26 @@ func definitions() []definition {
 			name: "INTERVENTION_TIMEOUT_MS", fallback: "`180000`",
 			meaning: "How long a question to the user stays open, in milliseconds.",
 			value:   milliseconds(func(s *Settings) *time.Duration { return &s.InterventionTimeout }), shared: true,
+		},
+		{
+			name: "PREAPPROVED_HOSTS", fallback: "none",
+			meaning: "The hosts on which paying, sending and deleting need no confirmation.",
+			value:   hostList(func(s *Settings) *hosts.List { return &s.PreapprovedHosts }),
+		},
+		{
+			name: "STOP_HOSTS", fallback: "none",
+			meaning: "More hosts whose bot checks end the job, beside the built-in ones.",
+			value:   value{set: addStopHosts}, narrow: addStopHosts,
+		},
+		{
+			name: "UPLOAD_DIRS", fallback: "none",
+			meaning: "Folders that files may be uploaded from, beside the project's. Separate them as in `PATH`.",
+			value:   folders(func(s *Settings) *[]string { return &s.UploadDirs }),
+		},
+		{
+			name: "DOWNLOAD_DIR", fallback: "`downloads` in the home folder",
+			meaning: "The folder that downloads land in.",
+			value:   location(func(s *Settings) *string { return &s.DownloadDir }),
 		},
 		{
 			name: "MCP_TOKEN", fallback: "none", confidential: true,

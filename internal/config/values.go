@@ -85,6 +85,21 @@ func folder(field func(*Settings) *string) value {
 	return parsed(field, func(text string) (string, error) { return existing(text, true) })
 }
 
+func folders(field func(*Settings) *[]string) value {
+	return parsed(field, func(text string) (paths []string, err error) {
+		for _, path := range filepath.SplitList(text) {
+			if path = strings.TrimSpace(path); path == "" {
+				continue // an empty entry would mean the current folder
+			}
+			if path, err = existing(path, true); err != nil {
+				return nil, err
+			}
+			paths = append(paths, path)
+		}
+		return paths, nil
+	})
+}
+
 // absolute also expands "~", since MCP clients pass settings on with no shell in between.
 func absolute(path string) (string, error) {
 	if path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/") {
@@ -109,6 +124,12 @@ func existing(text string, wantFolder bool) (string, error) {
 		return "", fmt.Errorf("%s is a folder, not a file", path)
 	}
 	return path, nil
+}
+
+func addStopHosts(s *Settings, text string) error {
+	list, err := hosts.ParseList(text)
+	s.StopHosts = append(s.StopHosts, list...)
+	return err
 }
 
 func setProfile(s *Settings, name string) error {

@@ -17,6 +17,9 @@ type Policy struct {
 	// Project is the list in the project's file, which only limits visits.
 	Project      List
 	AllowPrivate bool
+	// Vouches, when set, is asked just before a loopback or private host would be refused. Like Open, it gets
+	// around no list.
+	Vouches func(Host) bool
 
 	mu     sync.Mutex
 	opened map[Host]int
@@ -63,7 +66,7 @@ func (p *Policy) DialUnresolved(h Host) error {
 }
 
 func (p *Policy) reach(h Host, c class) error {
-	if c == public || p.AllowPrivate || p.names(h) || p.isOpen(h) {
+	if c == public || p.AllowPrivate || p.names(h) || p.isOpen(h) || p.Vouches != nil && p.Vouches(h) {
 		return nil
 	}
 	return action.Refuse(action.NotAllowed, "%s is %s, which is closed by default. The user can open it by listing it in PILOTHOUSE_ALLOWED_HOSTS (\"*,%[1]s\" keeps public hosts open), or with PILOTHOUSE_ALLOW_PRIVATE=1.", h, c)
