@@ -31,16 +31,16 @@ type subject struct {
 
 func newSubject(r Request, tokens []uint32) subject {
 	r.URL = r.URL[:min(len(r.URL), maxURL)]
-	s := subject{Request: r, lower: strings.ToLower(r.URL), party: thirdParty}
+	s := subject{Request: r, lower: strings.ToLower(r.URL), party: thirdParty, tokens: tokens}
 	s.host, s.hostStart = hostOf(s.lower)
 	s.pageHost, _ = hostOf(r.Page)
 	if s.host == s.pageHost || site(s.host) == site(s.pageHost) {
 		s.party = firstParty
 	}
 	for start, end := range tokenSpans(s.lower) {
-		tokens = append(tokens, hashToken(s.lower[start:end]))
+		s.tokens = append(s.tokens, hashToken(s.lower[start:end]))
 	}
-	s.tokens = append(tokens, noToken)
+	s.tokens = append(s.tokens, noToken)
 	return s
 }
 
