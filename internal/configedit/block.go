@@ -41,7 +41,7 @@ func (b Block) Set(text, content string) (string, error) {
 	if from < 0 {
 		return appendParagraph(text, lines), nil
 	}
-	return text[:from] + strings.ReplaceAll(lines, "\n", newline(text)) + text[to:], nil
+	return text[:from] + strings.ReplaceAll(lines, "\n", newline(text[from:])) + text[to:], nil
 }
 
 // Remove takes the block out, if it is there.

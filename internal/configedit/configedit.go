@@ -175,11 +175,12 @@ func appendParagraph(text, lines string) string {
 func cutParagraph(text string, from, to int) string {
 	before, after := text[:lineStart(text, from)], text[lineEnd(text, to):]
 	rest := strings.TrimPrefix(strings.TrimPrefix(after, "\r"), "\n")
+	nl := newline(text)
 	if shorter, _ := cutFinalNewline(before); strings.HasSuffix(shorter, "\n") {
-		before = shorter
+		before, nl = shorter, before[len(shorter):]
 	}
 	if after == "" {
-		before, _ = cutFinalNewline(before)
+		before = strings.TrimSuffix(before, nl)
 	}
 	return before + rest
 }

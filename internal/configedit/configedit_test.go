@@ -163,7 +163,7 @@ func TestRemoveUndoesSetInTOML(t *testing.T) {
 
 func TestRemoveUndoesSetInMarkdown(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		block, text := Block("x"), lines(t, "# Title", "", "About `<!-- x:start -->`", "", "- item  ")
+		block, text := Block("x"), lines(t, "# Title", "", "About `<!-- x:start -->`", "", "- item  ")+pick(t, "", "\r")
 		added, _ := block.Set(text, "old")
 		updated, _ := block.Set(added, "one\ntwo")
 		if strings.Contains(updated, "old") || !strings.Contains(updated, "one"+newline(text)+"two") {
