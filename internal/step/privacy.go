@@ -89,7 +89,7 @@ func computed[T any](ctx context.Context, r *Runner, read func() (T, error)) (T,
 
 func (r *Runner) checkReach(ctx context.Context) error {
 	const instead = "Read the page with browser_snapshot or browser_get_text, which hide it."
-	reach, err := r.reach(ctx)
+	reach, err := Reach(ctx, r.browser, r.Masker() != nil)
 	switch {
 	case err != nil:
 		return err
@@ -101,11 +101,12 @@ func (r *Runner) checkReach(ctx context.Context) error {
 	return nil
 }
 
-func (r *Runner) reach(ctx context.Context) (reach adapter.Reach, err error) {
-	if reacher, ok := r.browser.(adapter.Reacher); ok {
-		return reacher.Reach(ctx, r.Masker() != nil)
+// Reach is adapter.Reacher's method for any adapter. One that lacks it is taken to hold only what it shows.
+func Reach(ctx context.Context, browser adapter.Adapter, texts bool) (reach adapter.Reach, err error) {
+	if reacher, ok := browser.(adapter.Reacher); ok {
+		return reacher.Reach(ctx, texts)
 	}
-	page, err := r.browser.Observe(ctx, state.View{Scope: state.Whole})
+	page, err := browser.Observe(ctx, state.View{Scope: state.Whole})
 	var text strings.Builder
 	for _, line := range page.Lines {
 		text.WriteString(line.Text() + "\n")

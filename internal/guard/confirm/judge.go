@@ -1,0 +1,191 @@
+package confirm
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/pilothouse-dev/pilothouse/action"
+	"github.com/pilothouse-dev/pilothouse/internal/guard/phrase"
+	"github.com/pilothouse-dev/pilothouse/state"
+)
+
+const (
+	// longestLabel is the most words that something other than a button can have and still be a command.
+	longestLabel = 8
+	// Surroundings of more lines than these are a whole page, whose warnings may be about anything on it.
+	// "Continue" is the more common word, so it needs the closer context.
+	linesAroundYes, linesAroundOnward = 60, 16
+)
+
+// verdict is what a step seems to do.
+type verdict struct {
+	deed deed
+	// subject is the name of the control or the option, or the dialog's text.
+	subject string
+	// plainLink is set when the control only goes to an address, which is for the next page to judge.
+	plainLink bool
+}
+
+func (v verdict) needsYes() bool { return v.deed != "" && !v.plainLink }
+
+func judge(a action.Action, t action.Target) verdict {
+	switch {
+	case a.Kind == action.Answer:
+		return judgeDialog(a, t.Dialog)
+	case a.Kind == action.Select:
+		return judgeChoice(a, t)
+	case a.Gesture == action.Hover || a.Gesture == action.RightClick:
+		return verdict{}
+	case t.Activates != nil:
+		return judgeControl(t)
+	}
+	return firstCommand(t.Beside)
+}
+
+func firstCommand(labels []string) verdict {
+	for _, label := range labels {
+		if d := commandedBy(label); d != "" {
+			return verdict{deed: d, subject: label}
+		}
+	}
+	return verdict{}
+}
+
+func judgeDialog(a action.Action, dialog *state.Dialog) verdict {
+	if !a.Accept || dialog == nil || dialog.Kind != "confirm" && dialog.Kind != "prompt" {
+		return verdict{}
+	}
+	d := announcedBy(dialog.Message, true)
+	if d == "" && len(amountsIn(dialog.Message)) > 0 {
+		d = pays
+	}
+	return verdict{deed: d, subject: dialog.Message}
+}
+
+// judgeChoice leaves a select in a form to the button that submits it.
+func judgeChoice(a action.Action, t action.Target) verdict {
+	if t.Control == nil {
+		return verdict{}
+	}
+	if t.Control.Role == "select" && traitsOf(t.Control).Form != "" && !t.Scripted {
+		return verdict{}
+	}
+	return firstCommand(a.Values)
+}
+
+func judgeControl(t action.Target) verdict {
+	c := t.Activates
+	if !isCommand(c) {
+		return verdict{}
+	}
+	v := verdict{subject: c.Name, plainLink: c.Href != "" && !t.Scripted && !isSigned(c.Href)}
+	v.deed = cmp.Or(byName(c, t.Surroundings), byContext(t))
+	return v
+}
+
+// isCommand is false for what holds a value or only shows something, whatever it is called.
+func isCommand(c *state.Control) bool {
+	switch c.Role {
+	case "button", "menuitem":
+		return true
+	case "checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio", "tab", "treeitem", "summary", "th",
+		"input", "textarea", "select", "editor", "combobox", "textbox", "searchbox", "password", "file", "number":
+		return false
+	}
+	return len(strings.Fields(c.Name)) <= longestLabel
+}
+
+// isSigned reports an address with a token against forgery, which only a request that changes something needs.
+func isSigned(address string) bool {
+	_, query, _ := strings.Cut(strings.ToLower(address), "?")
+	return slices.ContainsFunc([]string{"nonce", "csrf", "xsrf", "sectok=", "sesskey=", "authenticity_token="}, func(name string) bool {
+		return strings.Contains(query, name)
+	})
+}
+
+func byName(c *state.Control, surroundings string) deed {
+	name, traits := said("filler").Trim(phrase.Split(c.Name)), traitsOf(c)
+	if said("light").Starts(name) && isDraft(name, traits, surroundings) {
+		return ""
+	}
+	if d := commandedBy(c.Name); d != "" {
+		return d
+	}
+	priced := len(amountsIn(c.Name)) > 0
+	switch {
+	// An icon's name is in lower case, and the folder's is not.
+	case len(name) > 0 && len(name) <= 2 && name[0] == "trash" && c.Name == strings.ToLower(c.Name):
+		return deletes
+	case said("sure").Starts(phrase.Split(c.Name)):
+		return cmp.Or(announcedBy(traits.Section+"\n"+surroundings, false), commits)
+	case said("priced").Starts(name) && (priced || isNear(surroundings, linesAroundOnward) && len(amountsIn(surroundings)) > 0):
+		return pays
+	case priced && c.Role == "button" && (said("yes").Starts(phrase.Split(c.Name)) || said("onward").Starts(name) && traits.Submits):
+		return pays
+	}
+	return ""
+}
+
+// isDraft reports a list that is still being put together, such as a cart.
+func isDraft(name phrase.Words, traits state.Traits, surroundings string) bool {
+	return said("draft").In(slices.Concat(name, phrase.Split(traits.Section), phrase.Split(traits.Attributes["class"]))) ||
+		len(name) == 1 && isNear(surroundings, linesAroundOnward) && said("draft").In(phrase.Split(surroundings))
+}
+
+// byContext judges a control whose own name says little, such as "OK".
+func byContext(t action.Target) deed {
+	c, traits := t.Activates, traitsOf(t.Activates)
+	name := phrase.Split(c.Name)
+	if said("negation").Starts(name) || said("negation anywhere").In(name) {
+		return ""
+	}
+	agrees := said("yes").Starts(name) && len(name) <= longestLabel/2
+	inDialog := traits.Landmark == "dialog"
+	alarming := slices.ContainsFunc(phrase.Split(traits.Attributes["class"]), func(word string) bool { return word == "danger" || word == "destructive" })
+	if !agrees && !said("onward").Is(name) && (len(name) > 0 || c.Role != "button") && (!alarming || !inDialog) {
+		return ""
+	}
+	d := cmp.Or(firstCommand(t.Chosen).deed, byDestination(traits))
+	if agrees || inDialog {
+		d = cmp.Or(d, byHeading(traits.Section))
+	}
+	if !isNear(t.Surroundings, linesAroundOnward) && (!agrees || !isNear(t.Surroundings, linesAroundYes)) {
+		return d
+	}
+	d = cmp.Or(d, announcedBy(t.Surroundings, false))
+	takesCard := traits.Submits && said("card").In(phrase.Split(t.Surroundings)) && len(amountsIn(t.Surroundings)) > 0
+	if d == "" && (takesCard || agrees && !said("acknowledgement").Is(name) && totalIn(t.Surroundings) != "") {
+		return pays
+	}
+	return d
+}
+
+func byHeading(heading string) deed {
+	return cmp.Or(commandedBy(heading), announcedBy(heading, false))
+}
+
+// byDestination reads the end of the address that a form posts to, such as /users/7/delete.
+func byDestination(traits state.Traits) deed {
+	address, posts := strings.CutPrefix(traits.Form, "POST ")
+	destination, err := url.Parse(address)
+	if !posts || !traits.Submits || err != nil {
+		return ""
+	}
+	path := strings.TrimSuffix(strings.TrimRight(destination.Path, "/"), ".php")
+	last := phrase.Split(path[strings.LastIndexByte(path, '/')+1:])
+	if said("also noun").Is(last) && !said("destination").Is(last) {
+		return ""
+	}
+	return deedOf(last, false)
+}
+
+func isNear(surroundings string, lines int) bool { return strings.Count(surroundings, "\n") < lines }
+
+func traitsOf(c *state.Control) state.Traits {
+	if c == nil || c.Traits == nil {
+		return state.Traits{}
+	}
+	return *c.Traits
+}

@@ -1,0 +1,82 @@
+package confirm
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pilothouse-dev/pilothouse/action"
+	"github.com/pilothouse-dev/pilothouse/internal/ask"
+	"github.com/pilothouse-dev/pilothouse/internal/guard/hosts"
+	"github.com/pilothouse-dev/pilothouse/internal/step"
+)
+
+const (
+	longestQuote = 160
+	mostAmounts  = 4
+)
+
+// question names the site, the control, what it belongs to and any amount. Words from the page stand in quotes.
+func question(s *step.Step, v verdict, pageText string) ask.Question {
+	t := s.Target
+	address := t.FrameURL
+	if _, err := hosts.FromURL(address); err != nil {
+		address = t.PageURL // A frame with no address of its own belongs to the page.
+	}
+	site := siteOf(address)
+	if outer := siteOf(t.PageURL); outer != site {
+		site += ", inside " + outer
+	}
+	verb := "press"
+	switch s.Action.Kind {
+	case action.Answer:
+		verb = "answer OK to"
+	case action.Select:
+		verb = "choose"
+	default:
+	}
+	message := fmt.Sprintf("The agent wants to %s %s on %s. This seems to %s.", verb, quote(v.subject), site, v.deed.effect())
+	traits := traitsOf(cmp.Or(t.Activates, t.Control))
+	if where := cmp.Or(strings.Join(traits.Row, " "), traits.Section); where != "" {
+		message += "\nIt stands at: " + quote(where)
+	}
+	if choice := firstCommand(t.Chosen); choice.deed != "" {
+		message += "\nChosen: " + quote(choice.subject)
+	}
+	if v.deed != pays {
+		pageText = ""
+	}
+	if amount := amountOf(v.subject, t.Surroundings, pageText); amount != "" {
+		message += "\nAmount shown: " + amount
+	}
+	return ask.Question{Kind: ask.Confirm, URL: address, Subject: v.subject, Message: message, Label: "Allow this once"}
+}
+
+// amountOf prefers the control's own amount, then a total, and the nearer text to the farther.
+func amountOf(label, surroundings, page string) string {
+	list := func(text string) string {
+		amounts := slices.Compact(amountsIn(text))
+		return strings.Join(amounts[max(len(amounts)-mostAmounts, 0):], "; ")
+	}
+	return cmp.Or(list(label), totalIn(surroundings), totalIn(page), list(surroundings), list(page))
+}
+
+func siteOf(address string) string {
+	host, err := hosts.FromURL(address)
+	if err != nil {
+		return "this page"
+	}
+	return host.String()
+}
+
+func quote(text string) string {
+	if text == "" {
+		return "a button with no name"
+	}
+	if runes := []rune(text); len(runes) > longestQuote {
+		text = string(runes[:longestQuote]) + "…"
+	}
+	return strconv.QuoteToGraphic(text)
+}
