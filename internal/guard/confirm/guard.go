@@ -119,7 +119,7 @@ func (g *guard) obtainYes(ctx context.Context, browser adapter.Adapter, s *step.
 }
 
 func refusal(q ask.Question, v verdict, err error) error {
-	what := fmt.Sprintf("%s on %s seems to %s", quote(v.subject), siteOf(q.URL), v.deed.effect())
+	what := fmt.Sprintf("%s on %s seems to %s", quote(v.subject), hosts.Label(q.URL), v.deed.effect())
 	switch {
 	case err == nil:
 		return action.Refuse(action.Declined, "%s, and the user declined. Nothing was done. Do not try another way; ask the user what they want.", what)
@@ -133,5 +133,5 @@ func refusal(q ask.Question, v verdict, err error) error {
 		cause = fmt.Sprintf("asking the user to confirm it failed (%v)", err)
 	}
 	return action.Refuse(action.NeedsConfirmation, "%s, and %s. Nothing was done. The user can do it in the browser's window, "+
-		"or approve such steps on this site beforehand with PILOTHOUSE_PREAPPROVED_HOSTS=%s.", what, cause, siteOf(q.URL))
+		"or approve such steps on this site beforehand with PILOTHOUSE_PREAPPROVED_HOSTS=%s.", what, cause, hosts.Label(q.URL))
 }

@@ -25,8 +25,8 @@ func question(s *step.Step, v verdict, pageText string) ask.Question {
 	if _, err := hosts.FromURL(address); err != nil {
 		address = t.PageURL // A frame with no address of its own belongs to the page.
 	}
-	site := siteOf(address)
-	if outer := siteOf(t.PageURL); outer != site {
+	site := hosts.Label(address)
+	if outer := hosts.Label(t.PageURL); outer != site {
 		site += ", inside " + outer
 	}
 	verb := "press"
@@ -61,14 +61,6 @@ func amountOf(label, surroundings, page string) string {
 		return strings.Join(amounts[max(len(amounts)-mostAmounts, 0):], "; ")
 	}
 	return cmp.Or(list(label), totalIn(surroundings), totalIn(page), list(surroundings), list(page))
-}
-
-func siteOf(address string) string {
-	host, err := hosts.FromURL(address)
-	if err != nil {
-		return "this page"
-	}
-	return host.String()
 }
 
 func quote(text string) string {

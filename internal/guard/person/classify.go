@@ -1,0 +1,255 @@
+// Package person knows the pages that only a person can pass, and hands them over. It never tries to pass one.
+package person
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/pilothouse-dev/pilothouse/internal/guard/phrase"
+	"github.com/pilothouse-dev/pilothouse/state"
+)
+
+// wall is what a page wants, in the words of a notice. The empty wall is an ordinary page.
+type wall string
+
+const (
+	signIn     wall = "sign-in"
+	code       wall = "one-time code"
+	approval   wall = "device approval"
+	signInLink wall = "sign-in link"
+	passkey    wall = "passkey"
+	bankCheck  wall = "3-D Secure"
+	captcha    wall = "CAPTCHA"
+	// browserCheck may clear by itself.
+	browserCheck wall = "browser check"
+	blocked      wall = "blocked"
+)
+
+// mayBeWall is a quick test of any observation, which lets nearly every ordinary page go unexamined.
+func mayBeWall(page state.Page) bool {
+	if page.Dialog != nil {
+		return false
+	}
+	if page.Status == http.StatusUnauthorized || isRefusal(page.Status) {
+		return true
+	}
+	lines := page.Lines
+	if dialog := modalLines(lines); dialog != nil {
+		lines = dialog
+	}
+	const mostLines, mostCodeLines = 60, 12
+	fields := 0
+	for _, line := range lines {
+		for _, part := range line.Parts {
+			c := part.Control
+			switch {
+			case c == nil:
+				if len(lines) <= mostLines && len(part.Text) < smallPage && hasCue(part.Text) {
+					return true
+				}
+			case c.Role == "password" || c.Role != "a" && c.Role != "button" && hasCue(c.Name):
+				return true
+			case c.Role == "input" || c.Role == "number":
+				fields++
+			}
+		}
+		if line.Kind == state.Region && hasCue(line.Note) {
+			return true
+		}
+	}
+	return fields > 0 && fields < 8 && len(lines) <= mostCodeLines || hasCue(page.Title) || len(page.Headings) > 0 && hasCue(page.Headings[0])
+}
+
+func hasCue(text string) bool {
+	words := phrase.Split(text)
+	cues := []string{"sign in", "one time code", "code sent", "approval", "link", "inbox", "passkey", "bank", "human", "captcha", "checking", "denied"}
+	return slices.ContainsFunc(cues, func(cue string) bool { return said(cue).In(words) })
+}
+
+func isRefusal(status int) bool {
+	const linkedInRefusal = 999
+	return slices.Contains([]int{http.StatusForbidden, http.StatusTooManyRequests, http.StatusUnavailableForLegalReasons, linkedInRefusal}, status)
+}
+
+// classify takes an observation with traits, and also returns the field that the wall wants filled in, if any.
+func classify(page state.Page) (wall, *state.Control) {
+	s := sceneOf(page)
+	if s.wantsHuman() {
+		return captcha, nil
+	}
+	if s.isBrowserCheck() {
+		return browserCheck, nil
+	}
+	if s.isBlocked() {
+		return blocked, nil
+	}
+	if s.isBankCheck() {
+		return bankCheck, nil
+	}
+	if field := s.codeField(); field != nil {
+		return code, field
+	}
+	if field := s.signInField(); field != nil {
+		return signIn, field
+	}
+	return s.wallWithoutFields(), nil
+}
+
+func (s *scene) wantsHuman() bool {
+	for _, box := range s.boxes {
+		if name := phrase.Split(box.Name); said("human").In(name) || said("captcha").In(name) {
+			return !box.Is("checked") && s.isBare(smallPage)
+		}
+	}
+	unanswered := slices.ContainsFunc(s.fields, func(c *state.Control) bool { return c.Value == "" && isCaptchaField(c) })
+	// The badge of a check that asks nothing is a frame too.
+	widget := s.embeds("captcha") && !s.says("badge")
+	hasSomethingToDo := len(s.frames)+len(s.fields)+len(s.buttons) > 0
+	return (unanswered || widget) && s.isBare(smallPage) && !s.isEssay() ||
+		s.tells("human") && (hasSomethingToDo || !s.tells("checking") && s.titled("human"))
+}
+
+func isCaptchaField(c *state.Control) bool {
+	words := describedAs(c)
+	return said("captcha").In(words) || said("human").In(words)
+}
+
+func (s *scene) isBrowserCheck() bool {
+	if len(s.fields)+len(s.passwords) > 0 || !s.isBare(smallPage) || s.isEssay() {
+		return false
+	}
+	// An app that is loading says "Just a moment" too, but not in its title.
+	return s.tells("checking") || s.tells("waiting") && s.page.Status >= http.StatusBadRequest || said("waiting").Is(phrase.Split(s.page.Title))
+}
+
+func (s *scene) isBlocked() bool {
+	if !s.isBare(mediumPage) || s.isEssay() || len(s.passwords) > 0 {
+		return false
+	}
+	denies := s.titled("denied") || s.tells("denied")
+	if s.says("robot") && (denies && s.isBare(smallPage) || isRefusal(s.page.Status) && (denies || s.says("refusing"))) {
+		return true
+	}
+	// An app that keeps one user from one page still shows its own menus.
+	bareRefusal := isRefusal(s.page.Status) && len(s.links)+len(s.buttons) <= 1 && !s.says("permission") && !named(s.links, "sign in")
+	return bareRefusal && (denies || s.page.Status != http.StatusForbidden)
+}
+
+func (s *scene) isBankCheck() bool {
+	// A checkout shows the schemes' names beside its card fields.
+	return len(s.fields) <= 1 && (s.embeds("bank") && s.isBare(mediumPage) || s.tells("bank") && (s.subtitled("bank") || s.says("code sent") || s.says("bank asks")))
+}
+
+func (s *scene) codeField() *state.Control {
+	const mostBoxes = 10
+	fields := slices.DeleteFunc(slices.Concat(s.fields, s.passwords), func(c *state.Control) bool { return inMargin(c) && !s.isBare(tinyPage) })
+	if len(fields) == 0 || len(fields) > mostBoxes || !s.isBare(smallPage) || s.isEssay() || s.says("enrol") {
+		return nil
+	}
+	for _, field := range fields {
+		words := describedAs(field)
+		switch {
+		case said("not code").In(words):
+		case said("one time code").In(words):
+			// Beside a password it is one more field of a sign-in, and among many it is a setting.
+			if len(s.passwords) == 0 && (len(fields) <= 2 || areBoxes(fields)) || len(fields) == 1 {
+				return field
+			}
+		case s.says("code sent") && (len(fields) == 1 && (said("code").In(words) || field.Name == "" || said("code sent").In(words)) || areBoxes(fields)):
+			return field
+		}
+	}
+	return nil
+}
+
+// areBoxes reports a row of fields with one digit each.
+func areBoxes(fields []*state.Control) bool {
+	const fewestBoxes = 4
+	stem := func(c *state.Control) string {
+		return strings.Map(func(r rune) rune { return max(r, '9') }, c.Name)
+	}
+	last := fields[len(fields)-1]
+	return len(fields) >= fewestBoxes && !slices.ContainsFunc(fields[1:], func(c *state.Control) bool { return stem(c) != stem(last) })
+}
+
+func (s *scene) signInField() *state.Control {
+	if s.isEssay() || isHeadline(s.lead, "sign up") && !said("sign in").In(s.lead) {
+		return nil
+	}
+	for _, password := range s.passwords {
+		if s.signsIn(password) && s.isAboutSigningIn(password) {
+			return password
+		}
+	}
+	// Some sites ask for the name first.
+	if len(s.passwords) == 0 && len(s.fields) == 1 && said("identifier").In(describedAs(s.fields[0])) &&
+		(s.titled("sign in") || named(s.buttons, "sign in") && s.subtitled("sign in")) && s.isBare(smallPage) && !inMargin(s.fields[0]) {
+		return s.fields[0]
+	}
+	return nil
+}
+
+// signsIn tells a sign-in's password from one that is being chosen, or that confirms a change of settings.
+func (s *scene) signsIn(password *state.Control) bool {
+	traits := traitsOf(password)
+	ofItsForm := func(controls []*state.Control) []*state.Control {
+		return slices.DeleteFunc(slices.Clone(controls), func(c *state.Control) bool {
+			return traitsOf(c).Form != traits.Form || traitsOf(c).Section != traits.Section && len(s.passwords) > 1
+		})
+	}
+	fields, buttons := ofItsForm(s.fields), ofItsForm(s.buttons)
+	const mostFields = 3
+	if len(ofItsForm(s.passwords)) > 1 || len(fields) > mostFields {
+		return false
+	}
+	section := phrase.Split(traits.Section)
+	switch {
+	case named(buttons, "sign in"):
+		return true
+	case strings.Contains(traits.Attributes["autocomplete"], "new-password") || said("sign up").In(section) && !said("sign in").In(section):
+		return false
+	case isHeadline(section, "sign in") || s.titled("sign in"):
+		return true
+	case len(fields) == 0:
+		return s.tells("reenter") && named(buttons, "onward")
+	}
+	declared := strings.Contains(traits.Attributes["autocomplete"], "current-password")
+	return len(fields) == 1 && s.isBare(tinyPage) && len(s.links) <= fewItems && len(buttons) <= 2 && !named(buttons, "sign up") && !named(buttons, "saving") &&
+		(declared || said("identifier").In(describedAs(fields[0])))
+}
+
+// isAboutSigningIn tells a wall from a page that has a login box beside its content.
+func (s *scene) isAboutSigningIn(password *state.Control) bool {
+	switch {
+	case s.modal:
+		return true
+	case s.titled("sign in") && s.rank <= 2 && (!inMargin(password) || s.isBare(smallPage)):
+		return s.prose <= mediumPage && (s.rank == 1 || s.items <= fewItems || isHeadline(phrase.Split(s.page.Title), "sign in"))
+	case inMargin(password):
+		return s.isBare(tinyPage/2) && s.items == 0
+	case s.subtitled("sign in") || s.rank == 0:
+		return s.isBare(smallPage)
+	}
+	return s.isBare(tinyPage * 2)
+}
+
+func (s *scene) wallWithoutFields() wall {
+	if len(s.fields)+len(s.passwords) > 0 || s.says("enrol") {
+		return ""
+	}
+	switch {
+	case s.tells("approval"):
+		return approval
+	case s.tells("link") || s.tells("inbox") && s.says("link word"):
+		return signInLink
+	case s.tells("passkey"):
+		return passkey
+	case s.page.Status == http.StatusUnauthorized && s.isBare(smallPage):
+		return signIn
+	// A choice of providers. "Welcome back" alone greets someone who is signed in.
+	case isHeadline(s.lead, "sign in") && s.isBare(smallPage) && named(slices.Concat(s.buttons, s.links), "provider"):
+		return signIn
+	}
+	return ""
+}
