@@ -30,6 +30,8 @@ type Navigation struct {
 	URL string `json:"url"`
 	// Status is the HTTP status. It is 0 when the address changed within the same document.
 	Status int `json:"status,omitempty"`
+	// RetryAfter is the response's Retry-After header.
+	RetryAfter string `json:"retryAfter,omitempty"`
 }
 
 // Request is one HTTP request and how it ended. With neither Status nor Error it is still under way.

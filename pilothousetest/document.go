@@ -91,7 +91,7 @@ func (b *Browser) load(ctx context.Context, method, address string, form url.Val
 		location := response.Header().Get("Location")
 		if response.Code/100 != 3 || location == "" {
 			b.document = b.parse(request.URL, response.Code, response.Body)
-			outcome.Navigation = &action.Navigation{URL: request.URL.String(), Status: response.Code}
+			outcome.Navigation = &action.Navigation{URL: request.URL.String(), Status: response.Code, RetryAfter: response.Header().Get("Retry-After")}
 			return nil
 		}
 		next, err := request.URL.Parse(location)

@@ -1,12 +1,11 @@
 package state
 
+import "iter"
+
 // Document is a tab's content as it is rendered, captured for reading rather than for acting on.
 type Document struct {
 	URL   string `json:"url"`
 	Title string `json:"title,omitempty"`
-	// Status is the HTTP status that the document came with, and RetryAfter its Retry-After header.
-	Status     int    `json:"status,omitempty"`
-	RetryAfter string `json:"retryAfter,omitempty"`
 	// Pages counts the pages of a PDF. It is 0 for a web page.
 	Pages    int    `json:"pages,omitempty"`
 	Language string `json:"language,omitempty"`
@@ -50,7 +49,9 @@ type Node struct {
 	// Page is set, from 1, on the block that holds one page of a PDF.
 	Page int `json:"page,omitempty"`
 	// Cell is set on the cells of tables and ARIA grids that do not simply fill the next column.
-	Cell     Cell   `json:"cell,omitzero"`
+	Cell Cell `json:"cell,omitzero"`
+	// RowCount is the number of rows that a grid says it has, drawn or not.
+	RowCount int    `json:"rowCount,omitempty"`
 	Children []Node `json:"children,omitempty"`
 
 	Text string `json:"text,omitempty"`
@@ -86,4 +87,32 @@ type Cell struct {
 	Column  int `json:"column,omitempty"`
 	Columns int `json:"columns,omitempty"`
 	Rows    int `json:"rows,omitempty"`
+}
+
+// All yields the node and everything in it, in reading order.
+func (n *Node) All() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) { n.walk(yield) }
+}
+
+func (n *Node) walk(yield func(*Node) bool) bool {
+	if !yield(n) {
+		return false
+	}
+	for i := range n.Children {
+		if !n.Children[i].walk(yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// Runs returns the text of each run in the node, in reading order.
+func (n *Node) Runs() []string {
+	var runs []string
+	for node := range n.All() {
+		if node.Text != "" {
+			runs = append(runs, node.Text)
+		}
+	}
+	return runs
 }

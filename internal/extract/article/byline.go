@@ -1,0 +1,160 @@
+//nolint:misspell // Bylines come in many languages.
+package article
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/pilothouse-dev/pilothouse/internal/extract/prose"
+	"github.com/pilothouse-dev/pilothouse/state"
+)
+
+// masthead returns the lines where an article names its author and date, the likeliest first: those between the
+// headline and the text, then a few before the headline, then a few after the text.
+func (t *tree) masthead(headline *line, body []*line) []*line {
+	if len(body) == 0 {
+		return nil
+	}
+	start, end := body[0].index, body[len(body)-1].index
+	top := max(start-8, 0)
+	if headline != nil && headline.index <= start {
+		top = headline.index + 1
+	}
+	between := func(from, to int) []*line {
+		return t.lines[min(max(from, 0), len(t.lines)):min(max(to, from, 0), len(t.lines))]
+	}
+	above := slices.Clone(between(top-5, top))
+	slices.Reverse(above)
+	lines := slices.Concat(between(top, min(start+2, top+40)), above, between(max(start-6, top+40), start), between(end, end+7))
+	return slices.DeleteFunc(lines, func(l *line) bool {
+		return l == headline || l.length > 250 || l.partBelow(nil) > max(furniture, body[0].partBelow(nil)) ||
+			l.index > end && l.within(isSideTag) != nil || l.within(isQuotationOrCaption) != nil
+	})
+}
+
+var (
+	isQuotationOrCaption = prose.SetOf("blockquote figcaption nav")
+	isSideTag            = prose.SetOf("aside")
+	isAuthorWord         = prose.SetOf("author authors byline autor auteur writer reporter creator")
+	byPrefix             = prose.Pattern(`(?i)^(?:(?:written|posted|story|words|reported|published|escrito|publicado)\s+)?(?:by|por|von|par|door|av|oleh|di|author|autor|auteur|penulis|автор|作者|记者|文)(?:\s*[:：/]\s*|\s+)`)
+	byWithin             = prose.Pattern(`(?:\d|[|·•—–-]|[AaPp][Mm]),?\s+(?:[Bb]y|[Pp]or|[Vv]on):?\s+(\pL.*)`)
+	afterName            = prose.Pattern(`(?i)\s*(?:[|·•/(@]|\s[-–—]\s|,?\s(?:on|in|at|for|am|em|le|updated|published|posted|last|follow)\s|,?\s*\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day\b|\pL{3,9}\.? \d\d?\b)|,?\s*\d).*`)
+	jobTitle             = prose.Pattern(`(?i),[^,]*\b(?:writer|reporter|editor|correspondent|contributor|columnist|staff)s?\b.*|\s+(?:(?:senior|staff|chief|associate|contributing|special|managing)\s+)+(?:writer|reporter|editor|correspondent|contributor|columnist)s?$`)
+	isNobody             = prose.SetOf("unknown null none undefined author by anonymous")
+)
+
+// cleanName returns the name in a byline, or "" when it holds none.
+func cleanName(text string) string {
+	text = byPrefix().ReplaceAllString(prose.Squeeze(text), "")
+	if strings.Contains(text, "://") || strings.HasPrefix(text, "/") || strings.HasPrefix(text, "www.") {
+		return ""
+	}
+	text, _, _ = strings.Cut(text, " | ")
+	if name := jobTitle().ReplaceAllString(text, ""); strings.Contains(name, " ") {
+		text = name
+	}
+	text = strings.Trim(strings.ReplaceAll(text, " ,", ","), " ,;:|-–—")
+	if len(strings.Fields(text)) > 16 || !strings.ContainsFunc(text, unicode.IsLetter) || isNobody(strings.ToLower(text)) {
+		return ""
+	}
+	return text
+}
+
+// nameInText is stricter than cleanName, since rendered text runs on into dates and job titles.
+func nameInText(text string) string {
+	name := cleanName(afterName().ReplaceAllString(byPrefix().ReplaceAllString(prose.Squeeze(text), ""), ""))
+	words := strings.Fields(name)
+	lower := 0
+	for _, word := range words {
+		if unicode.IsLower([]rune(word)[0]) && word != "and" {
+			lower++
+		}
+	}
+	if len(words) > 1 && lower*2 >= len(words) || prose.Length(name) > 100 {
+		return ""
+	}
+	for len(words) > 1 && unicode.IsLower([]rune(words[len(words)-1])[0]) {
+		words = words[:len(words)-1]
+	}
+	return strings.Join(words, " ")
+}
+
+func joinNames(names []string) string {
+	var distinct []string
+	for _, name := range names {
+		if name = cleanName(name); name != "" && !slices.Contains(distinct, name) {
+			distinct = append(distinct, name)
+		}
+	}
+	return strings.Join(distinct, ", ")
+}
+
+// author prefers a person to the site, which templates name as the author of everything.
+func author(d declarations, masthead []*line) field {
+	var candidates []field
+	for s, work := range d.works() {
+		candidates = append(candidates, field{joinNames(s.names(work, "author")), Source{Source: s.source, Name: "author"}})
+	}
+	var declared []field
+	for name := range strings.FieldsSeq("citation_author author article:author parsely-author sailthru.author dc.creator dcterms.creator byl og:article:author") {
+		var names []string
+		for _, tag := range d.meta(name) {
+			names = append(names, tag.value)
+		}
+		declared = append(declared, field{joinNames(names), Source{Source: fromMeta, Name: name}})
+	}
+	shown := byline(masthead)
+	agrees := func(f field) bool { return prose.Overlap(f.value, shown.Quote) > 0.5 }
+	candidates = slices.Concat(candidates, slices.DeleteFunc(slices.Clone(declared), func(f field) bool { return !agrees(f) }), []field{shown}, declared)
+	found := first(slices.DeleteFunc(slices.Clone(candidates), func(f field) bool { return d.isSite(f.value) }), candidates)
+	if name, outlet, ok := strings.Cut(found.value, ", "); ok && slices.ContainsFunc(d.sites, func(site string) bool { return prose.Overlap(site, outlet) == 1 }) {
+		found.value = name
+	}
+	return found
+}
+
+func byline(masthead []*line) field {
+	for i, l := range masthead {
+		name := nameOnLine(l)
+		if name == "" && i > 0 && masthead[i-1].index == l.index-1 && byPrefix().FindString(masthead[i-1].Text+" ") == masthead[i-1].Text+" " {
+			name = nameInText(l.Text)
+		}
+		if name != "" {
+			return fieldAt(l, name)
+		}
+	}
+	return field{}
+}
+
+func nameOnLine(l *line) string {
+	if byPrefix().MatchString(l.Text) && l.length < 150 {
+		if name := nameInText(l.Text); name != "" {
+			return name
+		}
+	}
+	var names []string
+	for _, span := range l.Spans {
+		if namesAuthor(span.Markup) && !slices.ContainsFunc(names, func(name string) bool { return strings.Contains(span.Text, name) }) {
+			if name := nameInText(span.Text); name != "" {
+				names = append(names, name)
+			}
+		}
+	}
+	if len(names) > 0 {
+		return joinNames(names)
+	}
+	if m := byWithin().FindStringSubmatch(l.Text); m != nil && l.length < 150 && !prose.EndsSentence(l.Text) {
+		return nameInText(m[1])
+	}
+	if namesAuthor(l.block.Markup) || l.block.parent != nil && l.block.parent.end-l.block.parent.first <= 3 && namesAuthor(l.block.parent.Markup) {
+		return nameInText(l.Text)
+	}
+	return ""
+}
+
+var authorPath = prose.Pattern(`/(author|authors|autor|by|staff|people|profile|writers?|contributors?)/[^/]`)
+
+func namesAuthor(m state.Markup) bool {
+	return slices.ContainsFunc(nameWords(m.Names), isAuthorWord) || authorPath().MatchString(m.Href)
+}

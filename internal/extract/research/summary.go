@@ -1,0 +1,78 @@
+package research
+
+import (
+	"cmp"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/pilothouse-dev/pilothouse/internal/extract/article"
+	"github.com/pilothouse-dev/pilothouse/internal/extract/budget"
+)
+
+// Summary is an article as a compact reply has it.
+type Summary struct {
+	URL       string   `json:"url"`
+	Relevance *float64 `json:"relevance,omitempty"`
+	article.Fields
+	Claims []string `json:"claims"`
+	// Citations are in the order of the claims that they bear out.
+	Citations []Citation                `json:"citations"`
+	Evidence  map[string]article.Source `json:"evidence,omitempty"`
+	Gaps      []string                  `json:"gaps,omitempty"`
+}
+
+// Citation is a passage exactly as the page has it, with a link that opens there.
+type Citation struct {
+	Quote string `json:"quote"`
+	URL   string `json:"url"`
+}
+
+// Summaries returns the findings within the request's limits for each article.
+func (r Report) Summaries() []Summary {
+	summaries := make([]Summary, len(r.Findings))
+	for i, found := range r.Findings {
+		summaries[i] = r.request.summaryOf(found)
+	}
+	return summaries
+}
+
+func (r Request) summaryOf(found *Finding) Summary {
+	s := Summary{URL: found.URL, Relevance: found.Relevance, Fields: found.Fields, Claims: []string{}, Citations: []Citation{}, Gaps: found.Gaps}
+	if r.IncludeEvidence {
+		s.Evidence = found.Evidence
+	}
+	if s.Description != nil {
+		s.Description = new(r.snippet(*s.Description))
+	}
+	// A sentence that is cut may come to say something else, so those that fit go first.
+	claims := slices.Clone(found.Claims)
+	overrun := func(claim article.Claim) int { return min(len(claim.Text)-len(r.snippet(claim.Text)), 1) }
+	slices.SortStableFunc(claims, func(a, b article.Claim) int { return overrun(a) - overrun(b) })
+	for i, claim := range claims {
+		if i < *r.MaxClaimsPerArticle {
+			s.Claims = append(s.Claims, r.snippet(claim.Text))
+		}
+		if i < *r.MaxCitationsPerArticle {
+			s.Citations = append(s.Citations, Citation{r.snippet(r.passage(found, claim)), claim.URL})
+		}
+	}
+	return s
+}
+
+// passage is the claim's sentence or, as evidence, its whole paragraph when that fits.
+func (r Request) passage(found *Finding, claim article.Claim) string {
+	at := slices.IndexFunc(found.ParagraphEvidence, func(p article.Passage) bool { return p.Paragraph == claim.Paragraph })
+	if paragraph := found.ParagraphEvidence[at].Quote; r.IncludeEvidence && r.snippet(paragraph) == paragraph {
+		return paragraph
+	}
+	return claim.Text
+}
+
+func (r Request) snippet(text string) string {
+	end := 0
+	for range min(r.MaxSnippetChars, len(text)) {
+		_, size := utf8.DecodeRuneInString(text[end:])
+		end += size
+	}
+	return cmp.Or(budget.Prefix(text, end), text[:end])
+}
