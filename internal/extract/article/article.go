@@ -60,7 +60,7 @@ func read(t *tree, d declarations) reading {
 	} else {
 		headline := t.headline(d)
 		r.body = t.body(headline, r.description.value)
-		r.title, masthead = t.title(d, headline, r.body), t.masthead(headline, r.body)
+		r.title, masthead = title(d, headline, r.body), t.masthead(headline, r.body)
 	}
 	r.author, r.published = author(d, masthead), published(d, masthead)
 	return r

@@ -10,38 +10,16 @@ import (
 	"github.com/pilothouse-dev/pilothouse/state"
 )
 
-// masthead returns the lines where an article names its author and date, the likeliest first: those between the
-// headline and the text, then a few before the headline, then a few after the text.
-func (t *tree) masthead(headline *line, body []*line) []*line {
-	if len(body) == 0 {
-		return nil
-	}
-	start, end := body[0].index, body[len(body)-1].index
-	top := max(start-8, 0)
-	if headline != nil && headline.index <= start {
-		top = headline.index + 1
-	}
-	between := func(from, to int) []*line {
-		return t.lines[min(max(from, 0), len(t.lines)):min(max(to, from, 0), len(t.lines))]
-	}
-	above := slices.Clone(between(top-5, top))
-	slices.Reverse(above)
-	lines := slices.Concat(between(top, min(start+2, top+40)), above, between(max(start-6, top+40), start), between(end, end+7))
-	return slices.DeleteFunc(lines, func(l *line) bool {
-		return l == headline || l.length > 250 || l.partBelow(nil) > max(furniture, body[0].partBelow(nil)) ||
-			l.index > end && l.within(isSideTag) != nil || l.within(isQuotationOrCaption) != nil
-	})
-}
-
 var (
-	isQuotationOrCaption = prose.SetOf("blockquote figcaption nav")
-	isSideTag            = prose.SetOf("aside")
-	isAuthorWord         = prose.SetOf("author authors byline autor auteur writer reporter creator")
-	byPrefix             = prose.Pattern(`(?i)^(?:(?:written|posted|story|words|reported|published|escrito|publicado)\s+)?(?:by|por|von|par|door|av|oleh|di|author|autor|auteur|penulis|автор|作者|记者|文)(?:\s*[:：/]\s*|\s+)`)
-	byWithin             = prose.Pattern(`(?:\d|[|·•—–-]|[AaPp][Mm]),?\s+(?:[Bb]y|[Pp]or|[Vv]on):?\s+(\pL.*)`)
-	afterName            = prose.Pattern(`(?i)\s*(?:[|·•/(@]|\s[-–—]\s|,?\s(?:on|in|at|for|am|em|le|updated|published|posted|last|follow)\s|,?\s*\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day\b|\pL{3,9}\.? \d\d?\b)|,?\s*\d).*`)
-	jobTitle             = prose.Pattern(`(?i),[^,]*\b(?:writer|reporter|editor|correspondent|contributor|columnist|staff)s?\b.*|\s+(?:(?:senior|staff|chief|associate|contributing|special|managing)\s+)+(?:writer|reporter|editor|correspondent|contributor|columnist)s?$`)
-	isNobody             = prose.SetOf("unknown null none undefined author by anonymous")
+	isAuthorWord = prose.SetOf("author authors byline autor auteur writer reporter creator")
+	byPrefix     = prose.Pattern(`(?i)^(?:(?:written|posted|story|words|reported|published|escrito|publicado)\s+)?(?:by|por|von|par|door|av|oleh|di|author|autor|auteur|penulis|автор|作者|记者|文)(?:\s*[:：/]\s*|\s+)`)
+	byWithin     = prose.Pattern(`(?:\d|[|·•—–-]|[AaPp][Mm]),?\s+(?:[Bb]y|[Pp]or|[Vv]on):?\s+(\pL.*)`)
+	afterName    = prose.Pattern(`(?i)\s*(?:[|·•/@]|\((?:[^A-Z]|\pL{3})|\s[-–—]\s|,?\s(?:on|in|at|for|am|em|le|updated|published|posted|last|follow)\s|,?\s*\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day\b|\pL{3,9}\.? \d\d?\b)|,?\s*\d).*`)
+	jobTitle     = prose.Pattern(`(?i),[^,]*\b(?:writer|reporter|editor|correspondent|contributor|columnist|staff)s?\b.*|\s+(?:(?:senior|staff|chief|associate|contributing|special|managing)\s+)+(?:writer|reporter|editor|correspondent|contributor|columnist)s?$`)
+	fullStop     = prose.Pattern(`(\p{Ll}{3})\.$`)
+	nameJoint    = prose.Pattern(`,? (?:and|und|et|y|e|&) |, `)
+	isNamePart   = prose.SetOf("and und et y e de da del der van von la le bin al staff wire services reports")
+	isNobody     = prose.SetOf("unknown null none undefined author by anonymous")
 )
 
 // cleanName returns the name in a byline, or "" when it holds none.
@@ -67,17 +45,17 @@ func nameInText(text string) string {
 	words := strings.Fields(name)
 	lower := 0
 	for _, word := range words {
-		if unicode.IsLower([]rune(word)[0]) && word != "and" {
+		if unicode.IsLower([]rune(word)[0]) && !isNamePart(word) {
 			lower++
 		}
 	}
 	if len(words) > 1 && lower*2 >= len(words) || prose.Length(name) > 100 {
 		return ""
 	}
-	for len(words) > 1 && unicode.IsLower([]rune(words[len(words)-1])[0]) {
+	for len(words) > 2 && unicode.IsLower([]rune(words[len(words)-1])[0]) && !isNamePart(words[len(words)-1]) {
 		words = words[:len(words)-1]
 	}
-	return strings.Join(words, " ")
+	return fullStop().ReplaceAllString(strings.Join(words, " "), "$1")
 }
 
 func joinNames(names []string) string {
@@ -107,11 +85,29 @@ func author(d declarations, masthead []*line) field {
 	shown := byline(masthead)
 	agrees := func(f field) bool { return prose.Overlap(f.value, shown.Quote) > 0.5 }
 	candidates = slices.Concat(candidates, slices.DeleteFunc(slices.Clone(declared), func(f field) bool { return !agrees(f) }), []field{shown}, declared)
+	if overrules(shown, first(candidates)) {
+		candidates = []field{shown}
+	}
 	found := first(slices.DeleteFunc(slices.Clone(candidates), func(f field) bool { return d.isSite(f.value) }), candidates)
 	if name, outlet, ok := strings.Cut(found.value, ", "); ok && slices.ContainsFunc(d.sites, func(site string) bool { return prose.Overlap(site, outlet) == 1 }) {
 		found.value = name
 	}
 	return found
+}
+
+// overrules reports whether a plain "By …" line tells more than the declared author, which is often only the first
+// of several, or the account that posted the piece.
+func overrules(shown, declared field) bool {
+	if shown.line == nil || !byPrefix().MatchString(shown.Quote) || shown.line.isHeading() {
+		return false
+	}
+	names := nameJoint().Split(shown.value, -1)
+	if slices.ContainsFunc(names, func(name string) bool { return !strings.Contains(name, " ") || strings.Count(name, " ") > 3 }) {
+		return false
+	}
+	// After a single comma there may be an outlet.
+	namesSeveral := len(names) > 2 || len(names) == 2 && !strings.Contains(shown.value, ",")
+	return prose.Overlap(declared.value, shown.Quote) < 0.5 || namesSeveral && len(nameJoint().Split(declared.value, -1)) < len(names)
 }
 
 func byline(masthead []*line) field {

@@ -52,8 +52,12 @@ func (t *tree) headline(d declarations) *line {
 		if l.length > longest || l.length < 10 && !l.isHeading() {
 			continue
 		}
-		text := t.headingText(l)
+		text := l.headingText()
 		score := prominence(l)
+		// A page may repeat its title in a bar far above the text.
+		if slices.ContainsFunc(t.lines[l.index+1:min(l.index+20, len(t.lines))], func(next *line) bool { return next.length-next.linked > 120 }) {
+			score += 0.05
+		}
 		if score+1 <= bestScore || d.isSite(text) {
 			continue
 		}
@@ -96,24 +100,21 @@ func likeness(text string, titles []field) float64 {
 }
 
 // headingText returns the whole of a heading that is broken over several lines.
-func (t *tree) headingText(l *line) string {
-	if !isHeadingTag(l.block.Tag) || len(l.block.children) > 0 {
-		return prose.Squeeze(l.Text)
+func (l *line) headingText() string {
+	text := l.Text
+	if isHeadingTag(l.block.Tag) && len(l.block.children) == 0 && len(l.block.Children) <= 4 {
+		text = strings.Join(l.block.Runs(), " ")
 	}
-	var parts []string
-	for _, part := range t.lines[l.block.first:min(l.block.end, l.block.first+4)] {
-		parts = append(parts, part.Text)
-	}
-	return prose.Squeeze(strings.Join(parts, " "))
+	return prose.Squeeze(strings.TrimSuffix(text, "¶"))
 }
 
 // title prefers the headline that a reader sees, when the page's declarations or its place vouch for it.
-func (t *tree) title(d declarations, headline *line, body []*line) field {
+func title(d declarations, headline *line, body []*line) field {
 	titles := d.titles()
 	if headline == nil {
 		return first(titles)
 	}
-	text := t.headingText(headline)
+	text := headline.headingText()
 	if at := slices.IndexFunc(titles, func(title field) bool { return title.value == text }); at >= 0 && titles[at].Source.Source != fromTitle {
 		return titles[at]
 	}
