@@ -97,7 +97,7 @@ func deedOf(clause phrase.Words, prose bool) deed {
 
 // isMeant tells a verb from a noun ("Order 1042"), and a deed from a trifle ("Remove filter").
 func isMeant(d deed, before, verb, after phrase.Words) bool {
-	if said("also noun").Is(verb) && said("compound").Starts(after) || slices.Equal(verb, phrase.Words{"order"}) && startsWithNumber(after) {
+	if said("also noun").Is(verb) && said("compound").Starts(after) || slices.Equal(verb, phrase.Words{"order"}) && isSerial(after) {
 		return false
 	}
 	if d != deletes && d != sends {
@@ -108,8 +108,9 @@ func isMeant(d deed, before, verb, after phrase.Words) bool {
 	return !trifle.Ends(object) && !trifle.Ends(said("filler").Without(object)) && (!said("light").Is(verb) || !trifle.Starts(after))
 }
 
-func startsWithNumber(words phrase.Words) bool {
-	return len(words) > 0 && strings.ContainsFunc(words[0], unicode.IsDigit)
+// isSerial tells the number of an order from a count of things to be ordered.
+func isSerial(words phrase.Words) bool {
+	return len(words) > 0 && strings.ContainsFunc(words[0], unicode.IsDigit) && (len(words) == 1 || len(words[0]) > 2)
 }
 
 // announcedBy returns what a text says is about to happen. A verb counts in a question, or in any sentence when

@@ -13,7 +13,7 @@ import (
 // Words is a text in lower case, without its punctuation. In scripts that join words, each character is a word.
 type Words []string
 
-// Split returns the words of a text. "deleteRow" is two, as an id that names a button is meant.
+// Split returns the words of a text. An id such as "deleteRow" is two, and a brand such as "PayPal" is one.
 func Split(text string) Words {
 	var words Words
 	var word []rune
@@ -22,7 +22,7 @@ func Split(text string) Words {
 			words, word = append(words, string(word)), word[:0]
 		}
 	}
-	previous := ' '
+	previous, isID := ' ', false
 	for _, r := range norm.NFKC.String(text) {
 		switch {
 		case r > unicode.MaxASCII && unicode.Is(unicode.Cf, r):
@@ -31,7 +31,9 @@ func Split(text string) Words {
 			flush()
 			words = append(words, string(r))
 		case unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r):
-			if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			if len(word) == 0 {
+				isID = unicode.IsLower(r)
+			} else if isID && unicode.IsUpper(r) && unicode.IsLower(previous) {
 				flush()
 			}
 			word = append(word, unicode.ToLower(unicode.ToUpper(r))) // The round trip joins Turkish ı and i.
