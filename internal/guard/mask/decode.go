@@ -154,7 +154,7 @@ func unescape(text string, out *output) {
 		case len(rest) < 2:
 		case rest[0] == '&':
 			entity := rest[:strings.IndexByte(rest[:min(len(rest), longestEntity)], ';')+1]
-			if entity != "" && !strings.ContainsAny(entity[1:], "& ") {
+			if entity != "" && !strings.ContainsAny(entity[1:], `& %\`) {
 				return html.UnescapeString(entity), len(entity)
 			}
 		case rest[1] == 'u':

@@ -78,6 +78,10 @@ func forms(value string) []string {
 	if utf8.RuneCountInString(value) < shortestInWords {
 		return all
 	}
+	// An ending such as "%4" reads as an escape together with the text that follows it.
+	if at := strings.LastIndexAny(value, `%\`); at >= len(value)-2 {
+		all = append(all, decoded(unescape, value[:at]))
+	}
 	backwards := []rune(value)
 	slices.Reverse(backwards)
 	all = append(all, string(backwards), hex.EncodeToString([]byte(value)), strings.ReplaceAll(value, "&", "and"))
