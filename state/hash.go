@@ -14,7 +14,7 @@ func (p Page) Hash() string {
 		content = fmt.Appendf(content, " %q", *p.Dialog)
 	}
 	for _, line := range p.Lines {
-		content = fmt.Appendf(content, "\n%q %d %q", line.Kind, line.Level, line.Note)
+		content = fmt.Appendf(content, "\n%q %d %q %d", line.Kind, line.Level, line.Note, line.Depth)
 		for _, part := range line.Parts {
 			content = fmt.Appendf(content, " %t %q", part.Cell, part.Text)
 			if c := part.Control; c != nil {

@@ -75,7 +75,9 @@ type Line struct {
 	// Level is a heading's level, from 1.
 	Level int `json:"level,omitempty"`
 	// Note describes a Region in the product's own words, such as "dialog".
-	Note  string `json:"note,omitempty"`
+	Note string `json:"note,omitempty"`
+	// Depth counts the regions that the line is inside.
+	Depth int    `json:"depth,omitempty"`
 	Parts []Part `json:"parts,omitempty"`
 }
 
@@ -83,7 +85,7 @@ type Line struct {
 type Part struct {
 	Text    string   `json:"text,omitempty"`
 	Control *Control `json:"control,omitempty"`
-	// Cell is set on the first part of each cell of a Row.
+	// Cell is set on the first part of each cell of a Row, and of each block that stands beside the one before.
 	Cell bool `json:"cell,omitempty"`
 }
 

@@ -78,7 +78,9 @@ func TestManyOpenAFreshFileAtOnce(t *testing.T) {
 	home := t.TempDir()
 	var group sync.WaitGroup
 	for range 8 {
-		group.Go(func() { execute(t, home, schema("notes", createNotes, addAuthor), "INSERT INTO notes VALUES ('a', 'b')") })
+		group.Go(func() {
+			execute(t, home, schema("notes", createNotes, addAuthor), "INSERT INTO notes VALUES ('a', 'b')")
+		})
 	}
 	group.Wait()
 }

@@ -1,0 +1,114 @@
+package browser
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	protocol "github.com/chromedp/cdproto/cdp"
+
+	"github.com/pilothouse-dev/pilothouse/action"
+	"github.com/pilothouse-dev/pilothouse/internal/cdp"
+)
+
+const maxDownloadBytes = 4 << 30
+
+type download struct{ action.Download }
+
+func (d *download) over() bool { return d.Path != "" || d.Error != "" }
+
+// allowDownloads has the browser write each download under a name of its own making, where it harms nothing.
+func (in *instance) allowDownloads(context protocol.BrowserContextID) {
+	cdp.Send(in.root, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
+		Behavior: cdpbrowser.SetDownloadBehaviorBehaviorAllowAndName, BrowserContextID: context, DownloadPath: in.process.Scratch, EventsEnabled: new(true),
+	})
+}
+
+func (in *instance) followDownloads() {
+	on(in, in.root, cdpbrowser.DownloadWillBegin, func(e *cdpbrowser.EventDownloadWillBegin) {
+		d := &download{action.Download{Name: e.SuggestedFilename}}
+		if strings.HasPrefix(e.URL, "http") {
+			d.URL = e.URL
+		}
+		in.downloads[e.GUID] = d
+		if t := in.tabToTell(e.FrameID); t != nil {
+			t.downloads, t.expectsDownload = capped(t.downloads, d), false
+		}
+	})
+	on(in, in.root, cdpbrowser.DownloadProgress, func(e *cdpbrowser.EventDownloadProgress) {
+		d := in.downloads[e.GUID]
+		if d == nil {
+			return
+		}
+		d.Bytes = int64(e.ReceivedBytes)
+		switch {
+		case e.State == cdpbrowser.DownloadProgressStateCompleted:
+			in.saving.Go(func() { in.keep(d, filepath.Join(in.process.Scratch, e.GUID)) })
+		case e.State == cdpbrowser.DownloadProgressStateCanceled:
+			d.Error = "it was cut off"
+		case max(e.TotalBytes, e.ReceivedBytes) > maxDownloadBytes:
+			cdp.Send(in.root, cdpbrowser.CancelDownload, cdpbrowser.CancelDownloadParams{GUID: e.GUID})
+			d.Error = "it is larger than 4 GiB"
+		default:
+			return
+		}
+		delete(in.downloads, e.GUID)
+	})
+}
+
+// tabToTell finds the tab whose action a frame's download belongs to. A tab opened only for it closes by itself.
+func (in *instance) tabToTell(id protocol.FrameID) *tab {
+	for _, t := range in.tabs {
+		if f := t.frames[id]; f != nil {
+			f.arrive()
+			if t.opener != nil && t.main.loader == "" {
+				return t.opener
+			}
+			return t
+		}
+	}
+	if in.lastActive == nil {
+		return nil
+	}
+	return in.lastActive.current
+}
+
+func (in *instance) keep(d *download, received string) {
+	path, err := saveAs(received, in.browser.options.DownloadDir, d.Name)
+	in.update(func() {
+		if d.Path = path; err != nil {
+			d.Path, d.Error = "", err.Error()
+		}
+	})
+}
+
+// saveAs moves a file into a folder under the first free form of a name.
+func saveAs(source, dir, name string) (string, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", err
+	}
+	from, err := os.Open(source)
+	if err != nil {
+		return "", err
+	}
+	defer os.Remove(source)
+	defer from.Close()
+	name = filepath.Base(name)
+	path := filepath.Join(dir, name)
+	for n := 2; ; n++ {
+		to, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		if errors.Is(err, fs.ErrExist) {
+			path = filepath.Join(dir, fmt.Sprintf("%s-%d%s", strings.TrimSuffix(name, filepath.Ext(name)), n, filepath.Ext(name)))
+			continue
+		} else if err != nil {
+			return "", err
+		}
+		_, err = io.Copy(to, from)
+		return path, errors.Join(err, to.Close())
+	}
+}

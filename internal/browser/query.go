@@ -1,0 +1,76 @@
+package browser
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/pilothouse-dev/pilothouse/action"
+	"github.com/pilothouse-dev/pilothouse/internal/cdp"
+)
+
+//go:embed query.bundle.js
+var querySource string
+
+const queryLimitMs = 3000
+
+// Query evaluates an expression in a world of its own, where the engine refuses whatever could have an effect.
+func (s *Session) Query(ctx context.Context, expression string) (json.RawMessage, error) {
+	return onCurrentTab(ctx, s, func(t *tab) (json.RawMessage, error) {
+		return onDocument(ctx, t, func(d *document) (json.RawMessage, error) {
+			value, err := d.query(ctx, "pilothouseJSON(("+strings.TrimRight(expression, "; \t\n")+"\n))")
+			if err != nil && strings.HasPrefix(err.Error(), "SyntaxError") {
+				// Statements, of which the last gives the value.
+				source, _ := json.Marshal(expression)
+				value, err = d.query(ctx, "(() => pilothouseJSON(eval("+string(source)+")))()")
+			}
+			return value, explainQuery(err)
+		})
+	})
+}
+
+func explainQuery(err error) error {
+	switch {
+	case err == nil || interrupted(err) || errors.Is(err, errFrozen):
+		return err
+	case strings.Contains(err.Error(), "Possible side-effect"):
+		return action.Refuse(action.ReadOnly, "the expression could change something, so it was not run. A query only reads: act with the other tools.")
+	case strings.Contains(err.Error(), "Execution was terminated"):
+		return fmt.Errorf("the expression was stopped after %d s", queryLimitMs/1000)
+	case strings.HasPrefix(err.Error(), "ReferenceError"):
+		return fmt.Errorf("%w. A query sees the DOM, not the page's own variables", err)
+	}
+	return err
+}
+
+func (d *document) query(ctx context.Context, expression string) (json.RawMessage, error) {
+	t := d.frame.tab
+	if d.queries == 0 {
+		world, err := await(ctx, t, cdp.Send(d.session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: d.frame.id, WorldName: "pilothouse-query"}), answerLimit)
+		if err != nil {
+			return nil, d.orGone(ctx, err)
+		}
+		d.queries = world.ExecutionContextID
+		cdp.Send(d.session, runtime.Evaluate, runtime.EvaluateParams{Expression: querySource, ContextID: d.queries})
+	}
+	result, err := evaluated(ctx, d, cdp.Send(d.session, runtime.Evaluate, runtime.EvaluateParams{
+		Expression: expression, ContextID: d.queries, ThrowOnSideEffect: new(true), Timeout: queryLimitMs, ReturnByValue: new(true), Silent: new(true),
+	}), answerLimit)
+	if err != nil {
+		if headline, _, traced := strings.Cut(err.Error(), "\n    at "); traced {
+			err = errors.New(headline)
+		}
+		return nil, err
+	}
+	var encoded string
+	if json.Unmarshal(result.Value, &encoded) != nil || !json.Valid([]byte(encoded)) {
+		return nil, errors.New("SyntaxError: the expression's brackets do not match")
+	}
+	return json.RawMessage(encoded), nil
+}

@@ -1,0 +1,179 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/inspector"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/pilothouse-dev/pilothouse/internal/cdp"
+	"github.com/pilothouse-dev/pilothouse/state"
+)
+
+const (
+	viewportWidth, viewportHeight = 1280, 720
+	// maxTabs stops a page that opens tabs without end.
+	maxTabs = 100
+)
+
+// What can come between a command and its answer.
+var (
+	errDialog    = errors.New("a dialog is open")
+	errTabClosed = errors.New("the tab has closed. List the others with browser_tabs")
+	errCrashed   = errors.New("the tab has crashed, and is closed. Open the page again with browser_navigate")
+	errFrozen    = errors.New("the page is frozen")
+)
+
+type tab struct {
+	in      *instance
+	id      string
+	target  target.ID
+	session cdp.Session
+	main    *frame
+
+	owner    *Session
+	opener   *tab
+	frames   map[protocol.FrameID]*frame
+	children []target.SessionID
+	dialog   *state.Dialog
+	// lost says why the tab can no longer be used.
+	lost error
+	// popupURL is the address of a tab that the page has asked for and that has not appeared yet.
+	popupURL string
+	chooser  *fileChooser
+	dragged  *input.DragData
+
+	evidence
+	traffic
+	log []state.LogEntry
+}
+
+func (in *instance) attachTab(session cdp.Session, info *target.Info) (detach func()) {
+	t := &tab{in: in, target: info.TargetID, session: session, opener: in.tabs[info.OpenerID], frames: map[protocol.FrameID]*frame{}}
+	t.main = t.frame(protocol.FrameID(info.TargetID), "", session)
+	t.main.url = info.URL
+	in.tabs[t.target] = t
+	switch {
+	case t.opener != nil && t.opener.owner != nil:
+		t.opener.owner.adopt(t, t.opener)
+	case in.creating == 0 && in.lastActive != nil:
+		in.lastActive.adopt(t, in.lastActive.current)
+	}
+
+	if in.headless {
+		cdp.Send(session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
+			Width: viewportWidth, Height: viewportHeight, ScreenWidth: viewportWidth, ScreenHeight: viewportHeight, DeviceScaleFactor: 1,
+		})
+	}
+	// Without it, input to a tab in the background takes seconds.
+	cdp.Send(session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	on(in, session, inspector.TargetCrashed, func(*inspector.EventTargetCrashed) { t.close(errCrashed) })
+	on(in, session, page.JavascriptDialogOpening, func(e *page.EventJavascriptDialogOpening) {
+		t.dialog = &state.Dialog{Kind: string(e.Type), Message: e.Message, Default: e.DefaultPrompt}
+	})
+	on(in, session, page.JavascriptDialogClosed, func(*page.EventJavascriptDialogClosed) { t.dialog = nil })
+	t.followDrags()
+	t.prepare(session)
+	return func() {
+		t.retire(errTabClosed)
+		delete(in.tabs, t.target)
+		for _, child := range t.children {
+			in.release(child)
+		}
+	}
+}
+
+// prepare readies the session of a tab or of a cross-site frame, and lets it run.
+func (t *tab) prepare(session cdp.Session) {
+	t.followFrames(session)
+	t.followRequests(session)
+	t.followConsole(session)
+	t.followChoosers(session)
+	on(t.in, session, page.WindowOpen, func(e *page.EventWindowOpen) { t.expectPopup(e.URL) })
+	cdp.Send(session, page.Enable, page.EnableParams{})
+	cdp.Send(session, runtime.Enable, cdp.None{})
+	// Bodies are not read back, so the browser need not keep them.
+	cdp.Send(session, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0)), MaxPostDataSize: new(int64(1))})
+	installProbe(session)
+	t.in.followTargets(session, "iframe", t.attachFrame)
+	if hook := t.in.browser.options.OnTarget; hook != nil {
+		hook(session)
+	}
+	cdp.Send(session, runtime.RunIfWaitingForDebugger, cdp.None{})
+}
+
+func (t *tab) retire(why error) {
+	if t.lost == nil {
+		t.lost = why
+		t.dropFrame(t.main)
+	}
+}
+
+func (t *tab) close(why error) {
+	t.retire(why)
+	cdp.Send(t.in.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.target})
+}
+
+func (t *tab) describe() state.Tab {
+	return state.Tab{ID: t.id, URL: t.main.url, Current: t.owner != nil && t.owner.current == t}
+}
+
+func (t *tab) obstacle() error {
+	if t.lost == nil && t.dialog != nil {
+		return errDialog
+	}
+	return t.lost
+}
+
+// until waits for a condition, which is checked with the lock held, unless the tab is lost or a dialog opens.
+func (t *tab) until(ctx context.Context, limit time.Duration, holds func() bool) error {
+	return t.in.wait(ctx, limit, nil, func() (bool, error) { return holds(), t.obstacle() })
+}
+
+// await waits for the answer to a command that the page's own thread must give.
+func await[Result any](ctx context.Context, t *tab, pending cdp.Pending[Result], limit time.Duration) (Result, error) {
+	err := t.in.wait(ctx, limit, pending.Done(), func() (bool, error) { return false, t.obstacle() })
+	if errors.Is(err, errTimeout) && read(t.in, func() bool { return t.main.navigating }) {
+		// The browser holds commands back until the next document has arrived.
+		if err = t.untilCommitted(ctx); err == nil {
+			return await(ctx, t, pending, limit)
+		}
+	} else if errors.Is(err, errTimeout) {
+		err = errFrozen
+	}
+	if err != nil {
+		return *new(Result), err
+	}
+	result, err := pending.Wait(ctx)
+	if err != nil && ctx.Err() == nil {
+		// A crash or an exit can end the command just before it is announced.
+		if lost := t.until(ctx, 0, func() bool { return true }); lost != nil {
+			err = lost
+		} else if t.in.exited() {
+			err = errExited
+		}
+	}
+	return result, err
+}
+
+// thaw stops the script that has frozen the page or, if that fails, closes the tab. It returns what to tell the agent.
+func (t *tab) thaw(ctx context.Context) error {
+	const patience = time.Second
+	cdp.Send(t.session, runtime.TerminateExecution, cdp.None{})
+	for range 2 { // The first evaluation may be what the termination ends.
+		if _, err := await(ctx, t, cdp.Send(t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}), patience); errors.Is(err, errFrozen) {
+			t.in.update(func() { t.close(errTabClosed) })
+			return fmt.Errorf("%w: it gave no answer for %v, so its tab was closed. Open a page with browser_navigate", errFrozen, answerLimit)
+		}
+	}
+	return fmt.Errorf("%w: a script ran for %v without a pause and was stopped, so its work may be half done. Take a snapshot, or reload", errFrozen, answerLimit)
+}

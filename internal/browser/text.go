@@ -1,0 +1,87 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/pilothouse-dev/pilothouse/action"
+	"github.com/pilothouse-dev/pilothouse/state"
+)
+
+type textSource struct {
+	ID   int    `json:"id"`
+	Kind string `json:"kind"`
+}
+
+// Text returns the readable text of a ref, of a selector's first visible match in any frame, or of the page.
+func (s *Session) Text(ctx context.Context, selector string) (string, error) {
+	if _, isRef := refNumber(selector); isRef {
+		c, err := s.control(selector)
+		if err != nil {
+			return "", err
+		}
+		source, err := ask[textSource](ctx, c, "locateText", nil)
+		if err != nil {
+			return "", s.explain(ctx, c.frame.tab, err)
+		}
+		text, err := c.textOf(ctx, source)
+		return text, s.explain(ctx, c.frame.tab, err)
+	}
+	return onCurrentTab(ctx, s, func(t *tab) (string, error) {
+		if selector == "" {
+			return t.text(ctx)
+		}
+		return onDocument(ctx, t, func(top *document) (string, error) {
+			for _, d := range append([]*document{top}, t.documents()...) {
+				source, err := call[*textSource](ctx, d, "locateText", args{"selector": selector})
+				if err != nil && d == top {
+					return "", fmt.Errorf(`argument "selector": %w`, err)
+				} else if source != nil {
+					return d.textOf(ctx, *source)
+				}
+			}
+			return "", fmt.Errorf(`argument "selector": nothing that can be seen matches %q`, selector)
+		})
+	})
+}
+
+func (d *document) textOf(ctx context.Context, source textSource) (string, error) {
+	if source.Kind == "text" {
+		seen, err := d.observe(ctx, textLook(source.ID))
+		return plainText(seen.Page), err
+	}
+	seen, err := control{document: d, id: source.ID, ref: "the field"}.read(ctx, source.Kind == "code")
+	if seen.Password {
+		return "", action.Refuse(action.NotAllowed, "a password field is never read.")
+	}
+	return seen.Value, err
+}
+
+func textLook(under int) look {
+	return look{View: state.View{Scope: state.Whole}, TextOnly: true, Under: under}
+}
+
+func (t *tab) text(ctx context.Context) (string, error) {
+	seen, err := t.observe(ctx, textLook(0))
+	if seen.Dialog != nil {
+		err = errDialog
+	}
+	return plainText(seen.Page), err
+}
+
+func plainText(page state.Page) string {
+	var text strings.Builder
+	for _, line := range page.Lines {
+		for i, part := range line.Parts {
+			if i > 0 && part.Cell {
+				text.WriteString(" | ")
+			}
+			text.WriteString(part.Text)
+		}
+		if len(line.Parts) > 0 {
+			text.WriteByte('\n')
+		}
+	}
+	return strings.TrimSuffix(text.String(), "\n")
+}

@@ -1,0 +1,39 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+)
+
+const textPoll = 50 * time.Millisecond
+
+func (p *performance) wait(ctx context.Context) error {
+	limit := time.Duration(p.Seconds * float64(time.Second))
+	pause := func(d time.Duration) error {
+		if err := p.tab.until(ctx, d, func() bool { return false }); !errors.Is(err, errTimeout) {
+			return err
+		}
+		return nil
+	}
+	if p.Text == "" {
+		return pause(limit)
+	}
+	fold := func(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }
+	for start := time.Now(); ; {
+		began := time.Now()
+		text, err := p.tab.text(ctx)
+		if err != nil || strings.Contains(fold(text), fold(p.Text)) != p.Gone {
+			return err
+		}
+		if time.Since(start) >= limit {
+			return fmt.Errorf("after %v the text %q is %s on the page", limit, p.Text, map[bool]string{true: "still", false: "not"}[p.Gone])
+		}
+		// A large page keeps most of the time for itself.
+		if err := pause(min(max(textPoll, 2*time.Since(began)), limit-time.Since(start))); err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,22 @@
+package chrome
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"syscall"
+)
+
+// inherit hands the pipe over by handle, since Windows has no descriptors 3 and 4.
+func inherit(cmd *exec.Cmd, commands, answers *os.File) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{
+		AdditionalInheritedHandles: []syscall.Handle{syscall.Handle(commands.Fd()), syscall.Handle(answers.Fd())},
+		CreationFlags:              syscall.CREATE_NEW_PROCESS_GROUP,
+	}
+	cmd.Args = append(cmd.Args, fmt.Sprintf("--remote-debugging-io-pipes=%d,%d", commands.Fd(), answers.Fd()))
+}
+
+// killAll ends the browser, whose helpers are in a job that ends with it.
+func killAll(cmd *exec.Cmd) {
+	_ = cmd.Process.Kill() // It fails when the browser has exited already.
+}

@@ -1,0 +1,52 @@
+// Marks the elements that listen, and the hosts of closed shadow roots. An isolated world can see neither.
+import { Mark } from './protocol';
+import { apply, type Callable, listen, wrap } from './wrap';
+
+const MARKS = new Map<unknown, string>([
+  ...['click', 'dblclick', 'contextmenu', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'drop'].map(type => [type, Mark.press] as const),
+  ...['mouseenter', 'mouseover', 'pointerenter'].map(type => [type, Mark.hover] as const),
+  ...['keydown', 'keypress', 'keyup', 'beforeinput', 'input'].map(type => [type, Mark.keys] as const),
+]);
+const { preventDefault } = Event.prototype;
+const confirm = (event: Event): void => apply(preventDefault, event, []);
+
+export const facts = { closedRoots: 0, awaitsLoad: false };
+
+function note(target: EventTarget, type: unknown): void {
+  const mark = MARKS.get(type);
+  if (mark) listen(target, mark, confirm);
+  else if (type === 'load' && target === window) facts.awaitsLoad = true;
+}
+
+function watchHandler(owner: object, type: string): void {
+  const property = Object.getOwnPropertyDescriptor(owner, `on${type}`);
+  if (!property?.set) return;
+  property.set = new Proxy(property.set as Callable, {
+    apply(native, self: EventTarget, args: unknown[]) {
+      apply(native, self, args);
+      if (args[0]) note(self, type);
+    },
+  });
+  Object.defineProperty(owner, `on${type}`, property);
+}
+
+export function markElements(): void {
+  wrap<EventTarget | undefined>(EventTarget.prototype, 'addEventListener', (native, self, args) => {
+    apply(native, self, args);
+    note(self ?? window, args[0]);
+  });
+  for (const [type, mark] of MARKS) {
+    const owners = mark === Mark.keys ? [Document.prototype, window] : [SVGElement.prototype];
+    for (const owner of [HTMLElement.prototype, ...owners]) watchHandler(owner, type as string);
+  }
+  watchHandler(window, 'load');
+
+  wrap<Element>(Element.prototype, 'attachShadow', (native, self, args) => {
+    const root = apply(native, self, args) as ShadowRoot;
+    if (root.mode === 'closed') {
+      facts.closedRoots++;
+      listen(self, Mark.closedRoot, confirm);
+    }
+    return root;
+  });
+}

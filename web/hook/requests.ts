@@ -1,0 +1,106 @@
+// Follows requests and the other calls that answer later.
+import { attribute, isWatching, Work } from './cause';
+import { apply, later, listen, wrap } from './wrap';
+
+// A socket or a worker need not answer at all, so the wait for one is short.
+const REPLY_MS = 1000;
+const { then } = Promise.prototype;
+
+function request(method: unknown, url: unknown): Work {
+  const label = `${String(method ?? 'GET').toUpperCase()} ${String(url)}`;
+  return new Work({ kind: 'request', label, delay: 0 }, label.replace(/\?.*/, ''));
+}
+
+const task = (label: string): Work => new Work({ kind: 'task', label, delay: 0 });
+
+/** A promise of its own keeps a rejection that the page ignores unhandled. */
+function following(work: Work, promise: unknown): unknown {
+  return apply(then, promise, [
+    (value: unknown) => (work.resume(), value),
+    (error: unknown) => {
+      work.resume();
+      throw error;
+    },
+  ]);
+}
+
+function until(source: EventTarget, work: Work, events: string[]): void {
+  attribute(source, work);
+  for (const type of events) listen(source, type, () => work.drop());
+}
+
+function followFetch(): void {
+  wrap(window, 'fetch', (native, self, args) => {
+    const [input, init] = args as [unknown, RequestInit | undefined];
+    const given = input instanceof Request ? input : undefined;
+    return following(request(init?.method ?? given?.method, given?.url ?? input), apply(native, self, args));
+  });
+  const promising: [object | undefined, string, string[]][] = [
+    [Response.prototype, 'a response', ['json', 'text', 'blob', 'arrayBuffer', 'bytes', 'formData']],
+    [ReadableStreamDefaultReader.prototype, 'a stream', ['read']],
+    [Blob.prototype, 'a file', ['text', 'arrayBuffer']],
+    [window.SubtleCrypto?.prototype, 'a computation', ['digest', 'encrypt', 'decrypt', 'sign', 'deriveBits', 'deriveKey', 'importKey']],
+    [window.Clipboard?.prototype, 'the clipboard', ['writeText', 'write']],
+    [window.Scheduler?.prototype, 'a task', ['postTask', 'yield']],
+  ];
+  for (const [owner, label, names] of promising) {
+    for (const name of names) wrap(owner, name, (native, self, args) => following(task(label), apply(native, self, args)));
+  }
+}
+
+function followXHR(): void {
+  const opened = new WeakMap<XMLHttpRequest, unknown[]>();
+  wrap<XMLHttpRequest>(XMLHttpRequest.prototype, 'open', (native, self, args) => (opened.set(self, args), apply(native, self, args)));
+  wrap<XMLHttpRequest>(XMLHttpRequest.prototype, 'send', (native, self, args) => {
+    const result: unknown = apply(native, self, args);
+    const [method, url] = opened.get(self) ?? [];
+    if (self.readyState !== XMLHttpRequest.DONE) until(self, request(method, url), ['loadend']);
+    return result;
+  });
+}
+
+function followMessages(): void {
+  const awaited = new WeakMap<EventTarget, Work[]>();
+  for (const [owner, name] of [[WebSocket.prototype, 'send'], [Worker.prototype, 'postMessage']] as const) {
+    wrap<EventTarget>(owner, name, (native, self, args) => {
+      if (isWatching()) {
+        const work = new Work({ kind: 'timer', label: 'a reply', delay: 0 }, name);
+        const queue = awaited.get(self) ?? [];
+        if (!awaited.has(self)) listen(self, 'message', () => queue.splice(0).forEach(each => each.resume()));
+        awaited.set(self, queue);
+        queue.push(work);
+        attribute(self, work);
+        later(() => work.drop(), REPLY_MS);
+      }
+      return apply(native, self, args);
+    });
+  }
+}
+
+function followStorage(): void {
+  const returning: [object, string, string[]][] = [
+    [IDBFactory.prototype, 'open', ['success', 'error', 'blocked']],
+    [IDBDatabase.prototype, 'transaction', ['complete', 'abort']],
+  ];
+  for (const [owner, name, events] of returning) {
+    wrap(owner, name, (native, self, args) => {
+      const source = apply(native, self, args) as EventTarget;
+      until(source, task('storage'), events);
+      return source;
+    });
+  }
+  for (const name of ['readAsText', 'readAsDataURL', 'readAsArrayBuffer']) {
+    wrap<FileReader>(FileReader.prototype, name, (native, self, args) => {
+      const result: unknown = apply(native, self, args);
+      until(self, task('a file'), ['loadend']);
+      return result;
+    });
+  }
+}
+
+export function followRequests(): void {
+  followFetch();
+  followXHR();
+  followMessages();
+  followStorage();
+}

@@ -1,0 +1,126 @@
+// Where a control stands: its row, its section and its form.
+import { height } from './box';
+import { classesOf, closest, hasWords, lineage, tidy } from './dom';
+import { memo } from './memo';
+import { ariaLabel } from './names';
+import { CONTROLS } from './roles';
+import { boxOf, shown, textRuns, visibleText } from './visibility';
+
+export const DIALOGS = 'dialog,[role=dialog],[role=alertdialog]';
+export const HEADINGS = 'h1,h2,h3,h4,h5,h6,[role=heading]';
+const ROWS = 'tr,li,[role=row],[role=listitem],[role=option],[role=treeitem]';
+const CELLS = 'td,th,[role=cell],[role=gridcell]';
+const LANDMARKS = { dialog: DIALOGS, nav: 'nav,[role=navigation]', header: 'header,[role=banner]', footer: 'footer,[role=contentinfo]', aside: 'aside,[role=complementary]', main: 'main,[role=main]' };
+const ATTRIBUTES = ['id', 'name', 'type', 'class', 'placeholder', 'autocomplete', 'inputmode', 'title', 'data-testid'];
+const MAX_ROW_RUNS = 16;
+const MAX_ROW_PX = 700;
+const MAX_ROW_DEPTH = 10;
+
+export interface Traits {
+  row?: string[];
+  section?: string;
+  form?: string;
+  submits?: boolean;
+  landmark?: string;
+  attributes: Record<string, string>;
+}
+
+// The words on a row's buttons say what can be done to it, not which record it is.
+const isButton = (el: Element): boolean => el.matches('button,select,[role=button],[role=menu]');
+export const rowText = memo((row: Element) => textRuns(row, MAX_ROW_RUNS, isButton).filter(hasWords));
+
+export function neighbours(row: Element): Element[] {
+  const [before, after] = [row.previousElementSibling, row.nextElementSibling];
+  return [before, after, before?.previousElementSibling, after?.nextElementSibling].filter((el): el is Element => el?.localName === row.localName);
+}
+
+const caption = (el: Element): string => `${el.getAttribute('type')} ${el.getAttribute('aria-label')} ${tidy(el.textContent)}`;
+
+function repeats(box: Element, control: Element): boolean {
+  return neighbours(box).some(other => {
+    const alike = other.getElementsByTagName(control.localName);
+    if (!alike.length || height(boxOf(other)) > MAX_ROW_PX) return false;
+    if (classesOf(box) && classesOf(box) === classesOf(other)) return true;
+    return alike.length < 20 && [...alike].some(twin => caption(twin) === caption(control) && hasWords(tidy(twin.textContent)) || (twin.matches('[type=checkbox],[type=radio],button') && caption(twin) === caption(control)));
+  });
+}
+
+/** The table row, list item or card that says which record a control is for. */
+export function rowOf(control: Element): Element | undefined {
+  const own = new Set(textRuns(control, 4));
+  for (const box of [...lineage(control)].slice(1, MAX_ROW_DEPTH)) {
+    if (box === document.body || box.matches(DIALOGS) || height(boxOf(box)) > MAX_ROW_PX) return undefined;
+    if (box.matches(CELLS) || !(box.matches(ROWS) || repeats(box, control))) continue;
+    if (rowText(box).some(run => !own.has(run)) && (box.matches(ROWS) || saysMore(box))) return box;
+  }
+  return undefined;
+}
+
+/** A bar of links is no record: a card has text of its own, or a heading. */
+const saysMore = memo((box: Element) => textRuns(box, 4, el => el.matches(CONTROLS)).some(hasWords) || !!box.querySelector(HEADINGS) || neighbours(box).every(other => rowText(other).join() !== rowText(box).join()));
+
+const headingsIn = memo((root: Node) => [...(root as ParentNode).querySelectorAll(`${HEADINGS},legend,caption`)]);
+
+/** The nearest heading before an element that is not the title of some other card, row or side bar. */
+function headingBefore(el: Element): Element | undefined {
+  const headings = headingsIn(el.getRootNode());
+  let [low, high] = [0, headings.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (el.compareDocumentPosition(headings[middle] as Element) & Node.DOCUMENT_POSITION_PRECEDING) low = middle + 1;
+    else high = middle;
+  }
+  const dialog = el.closest(DIALOGS);
+  const heading = headings.slice(Math.max(low - 30, 0), low).findLast(each => {
+    const [owner, visible] = headingFacts(each);
+    return visible && (!owner || owner.contains(el)) && (!dialog || dialog.contains(each));
+  });
+  const { host } = el.getRootNode() as ShadowRoot;
+  return heading ?? (host && !dialog ? headingBefore(host) : undefined);
+}
+
+const headingFacts = memo((heading: Element) => [heading.closest(`${DIALOGS},${ROWS},fieldset,table,article,section,aside,nav`), shown(heading)] as const);
+const headingText = memo((heading: Element) => visibleText(heading));
+
+export function sectionOf(el: Element): string {
+  const heading = headingBefore(el);
+  if (heading) return headingText(heading);
+  const dialog = closest(el, DIALOGS);
+  return dialog ? ariaLabel(dialog) : '';
+}
+
+/** The words that lead up to a control in a small box, which may name a record that has no row. */
+export function leadOf(el: Element): string {
+  for (const box of [...lineage(el)].slice(1, 4)) {
+    if (box === document.body || height(boxOf(box)) > MAX_ROW_PX / 2) break;
+    const after = (other: Element): boolean => other.matches(CONTROLS) || !!(el.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING);
+    const [first] = textRuns(box, 2, after).filter(hasWords);
+    if (first) return first;
+  }
+  return '';
+}
+
+export const formOf = (el: Element): HTMLFormElement | null => ('form' in el ? (el.form as HTMLFormElement | null) : el.closest('form'));
+
+export function submits(el: Element): boolean {
+  return (el instanceof HTMLButtonElement || el instanceof HTMLInputElement) && !!el.form && (el.type === 'submit' || el.type === 'image');
+}
+
+function destination(el: Element, form: HTMLFormElement): string {
+  // A field named "action" or "method" hides the form's property of that name.
+  const read = (name: string): string | null => el.getAttribute(`form${name}`) ?? Element.prototype.getAttribute.call(form, name);
+  return `${(read('method') ?? 'GET').toUpperCase()} ${URL.parse(read('action') || document.URL, document.baseURI)?.href ?? ''}`;
+}
+
+export function traitsOf(el: Element): Traits {
+  const [row, form, region] = [rowOf(el), formOf(el), closest(el, Object.values(LANDMARKS).join())];
+  const names = el.matches('button,[type=submit],[type=radio],[type=checkbox]') ? [...ATTRIBUTES, 'value'] : ATTRIBUTES;
+  return {
+    row: row && rowText(row),
+    section: sectionOf(el) || undefined,
+    form: form ? destination(el, form) : undefined,
+    submits: submits(el) || undefined,
+    landmark: Object.entries(LANDMARKS).find(([, selector]) => region?.matches(selector))?.[0],
+    attributes: Object.fromEntries(names.filter(name => el.hasAttribute(name)).map(name => [name, el.getAttribute(name) ?? ''])),
+  };
+}

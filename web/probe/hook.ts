@@ -1,0 +1,28 @@
+// The probe's side of the line to the hook in the page's own world.
+import { ANSWER, Mark, QUESTION, type Question, type Status } from '../hook/protocol';
+
+const SILENT: Status = { jobs: [], ambient: false, closedRoots: 0, awaitsLoad: false };
+let answer: string | undefined;
+performance.addEventListener(ANSWER, event => (answer = (event as CustomEvent<string>).detail));
+
+/** False in a sandboxed document, where no listener or timer ever fires. */
+export function scriptsRun(): boolean {
+  answer = undefined;
+  performance.dispatchEvent(new CustomEvent(ANSWER, { detail: '' }));
+  return answer !== undefined;
+}
+
+export function ask(question: Question): Status {
+  answer = undefined;
+  performance.dispatchEvent(new CustomEvent(QUESTION, { detail: question }));
+  try {
+    const status = JSON.parse(answer ?? '') as Status;
+    return Array.isArray(status.jobs) ? status : SILENT;
+  } catch {
+    return SILENT; // The page has broken the built-ins that the hook needs.
+  }
+}
+
+export function marked(target: EventTarget, mark: keyof typeof Mark): boolean {
+  return !target.dispatchEvent(new Event(Mark[mark], { cancelable: true }));
+}

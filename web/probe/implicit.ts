@@ -1,0 +1,60 @@
+// Controls that do not declare themselves: elements with only a listener, a cursor or a menu to hover.
+import { height, width } from './box';
+import { parentOf } from './dom';
+import { memo } from './memo';
+import { invites, listensForHover, listensForPress } from './roles';
+import { type ControlToken, textOf, type Token } from './tokens';
+import { boxOf } from './visibility';
+
+const MAX_NAME_CHARS = 240;
+const MAX_HOVER_PX = 120;
+
+const listens = memo(listensForPress);
+
+/** A list or grid that takes the presses of its items. */
+const delegates = memo((el: Element): boolean => {
+  const [first, second] = el.children;
+  if (!first || first.localName !== second?.localName || first.matches('td,th,script')) return false;
+  const uniform = first.matches('li,tr') || (el.childElementCount > 2 && [...el.children].every(child => child.localName === first.localName && child.className === first.className));
+  const listener = el.localName === 'tbody' && el.parentElement && listens(el.parentElement) ? el.parentElement : el;
+  return uniform && el !== document.body && listens(listener) && (first.matches('li,tr') || !invites(el));
+});
+
+function fillsScreen(el: Element): boolean {
+  const box = boxOf(el);
+  return el === document.body || el === document.documentElement || (width(box) > innerWidth * 0.9 && height(box) > innerHeight * 0.8);
+}
+
+/** Makes the first words of the tokens a control's name. */
+function lead(tokens: Token[], control: ControlToken): Token[] {
+  const first = tokens.findIndex(token => token.type === 'text');
+  const token = tokens[first];
+  return token?.type === 'text' ? tokens.with(first, { ...control, content: token.text.trim(), box: token.box }) : [control, ...tokens];
+}
+
+/**
+ * Given the tokens of an element's content, returns them with the element as a control, or undefined if it is
+ * none. `hidesControls` says that it holds controls which a style sheet keeps out of sight.
+ */
+export function asImplicitControl(el: Element, inner: () => Token[], hidesControls: boolean): Token[] | undefined {
+  const parent = parentOf(el);
+  const invited = invites(el);
+  const direct = (invited || listens(el)) && !delegates(el);
+  const pressed = direct || (!!parent && delegates(parent));
+  const box = boxOf(el);
+  const hovered = !pressed && height(box) <= MAX_HOVER_PX && (hidesControls || listensForHover(el));
+  if (!(pressed || hovered || el.localName === 'canvas') || (fillsScreen(el) && !el.matches('canvas,svg,g,rect'))) return undefined;
+
+  const tokens = inner();
+  const control: ControlToken = { type: 'control', el, content: '', box, hover: hovered };
+  const text = textOf(tokens);
+  const controls = tokens.filter(token => token.type === 'control');
+  if (controls.length || tokens.some(token => token.type === 'frame')) {
+    const card = direct && text && (invited || el.matches('tr,li,[draggable=true]'));
+    return card || (direct && el.matches('canvas,svg')) || (hovered && hidesControls && text && el.matches('tr,li')) ? lead(tokens, control) : undefined;
+  }
+  if (!text && hovered && !el.matches('img,svg,i,span')) return undefined;
+  const structured = tokens.some(token => token.type === 'cell') || text.length > MAX_NAME_CHARS;
+  if (structured) return invited || el.matches('tr,li,[role=row]') ? lead(tokens, control) : undefined;
+  return [{ ...control, content: text }];
+}

@@ -1,0 +1,108 @@
+// What to call a control.
+import { classesOf, hasWords, lineage, parentOf, referenced, tidy } from './dom';
+import { memo } from './memo';
+import { CONTROLS, FIELDS, holdsValue, isToggle } from './roles';
+import { shown, textRuns, visibleText } from './visibility';
+
+const MAX_BESIDE_CHARS = 80;
+const ICON_CLASS = /(?:^|\s)(?:fa|bi|mdi|ti|ri|la|icon|ico|glyphicon|octicon|codicon|lucide|feather|ion|pi)[-_]+(?!(?:fw|lg|sm|xs|\dx|solid|regular|light|brands|only|button|btn)(?:\s|$))([a-z][\w-]*)/i;
+
+// An element's own `labels` searches the whole document, which is quadratic on a long form.
+const labelIndex = memo((root: Node) => {
+  const index = new Map<Element, HTMLLabelElement[]>();
+  for (const label of (root as ParentNode).querySelectorAll('label')) {
+    if (label.control) index.set(label.control, [...(index.get(label.control) ?? []), label]);
+  }
+  return index;
+});
+
+export const labelsOf = (el: Element): HTMLLabelElement[] => labelIndex(el.getRootNode()).get(el) ?? [];
+
+const isField = (el: Element): boolean => el.matches(FIELDS);
+export const labelText = (el: Element): string => tidy(labelsOf(el).map(label => visibleText(label, isField)).join(' ')).replace(/\s*:$/, '');
+
+export function ariaLabel(el: Element): string {
+  const sources = referenced(el, 'aria-labelledby').filter(source => source !== el);
+  return tidy(sources.map(source => visibleText(source, isField) || source.textContent).join(' ')) || tidy(el.getAttribute('aria-label'));
+}
+
+/** What a person reads comes first; a label for screen readers adds to it. */
+function combine(seen: string, label: string): string {
+  if (!label || seen.toLowerCase().includes(label.toLowerCase())) return seen;
+  if (!/\p{L}\p{L}|\p{N}|\p{Ideographic}/u.test(seen) || label.toLowerCase().includes(seen.toLowerCase())) return label;
+  return seen.length > 30 ? seen : `${seen} (${label})`;
+}
+
+function tooltip(el: Element): string {
+  for (const name of ['placeholder', 'aria-placeholder', 'data-placeholder', 'title', 'alt', 'data-tooltip-content', 'data-tooltip', 'data-title']) {
+    const text = tidy(el.getAttribute(name));
+    if (text) return text;
+  }
+  return '';
+}
+
+function pictured(el: Element): string {
+  const inner = el.querySelector('img[alt]:not([alt=""]),[aria-label],[title],title');
+  return inner ? tidy(inner.getAttribute('aria-label')) || tooltip(inner) || tidy(inner.textContent) : '';
+}
+
+/** The short text next to a control, as long as no other control stands between them. */
+function beside(el: Element): string {
+  const directions = isToggle(el) ? (['nextSibling', 'previousSibling'] as const) : (['previousSibling'] as const);
+  for (const start of [...lineage(el)].slice(0, 4)) {
+    for (const direction of directions) {
+      for (let node = start[direction]; node; node = node[direction]) {
+        if (node instanceof Element && !shown(node)) continue;
+        if (node instanceof Element && (node.matches(`${CONTROLS},h1,h2`) || node.querySelector(CONTROLS))) return '';
+        const text = node instanceof Element ? visibleText(node) : node instanceof Text ? tidy(node.data) : '';
+        if (hasWords(text)) return text.length <= MAX_BESIDE_CHARS ? text.replace(/\s*:$/, '') : '';
+      }
+    }
+    if (parentOf(start)?.matches('tr,li,form,body')) break;
+  }
+  return '';
+}
+
+const looksGenerated = (id: string): boolean => /\d{2}|^[:_«]|^(radix|headlessui|mui|ember|react)|[a-z]\d[a-z\d]*[a-z]/i.test(id);
+
+function codeName(el: Element): string {
+  const given = [el.id, el.getAttribute('name'), el.getAttribute('data-testid')].find(id => id && !looksGenerated(id));
+  if (given) return given.replace(/^id_/, '');
+  for (const each of [el, ...el.querySelectorAll('i,svg,span,use')].slice(0, 6)) {
+    const icon = ICON_CLASS.exec(classesOf(each))?.[1] ?? (each.localName === 'use' && each.getAttribute('href')?.split('#')[1]);
+    if (icon) return icon;
+  }
+  return '';
+}
+
+function className(el: Element): string {
+  return [...el.classList].filter(name => !looksGenerated(name)).sort((a, b) => b.length - a.length)[0] ?? '';
+}
+
+function rowName(el: Element): string {
+  const row = el.closest('tr,li,[role=row]');
+  return (row && textRuns(row, 3).find(hasWords)?.slice(0, 500)) ?? '';
+}
+
+function buttonText(el: HTMLInputElement): string {
+  return el.type === 'image' ? el.alt : el.value || { submit: 'Submit', reset: 'Reset' }[el.type] || '';
+}
+
+/** `content` is the text that a person sees inside the element. */
+export function nameOf(el: Element, role: string, content: string): string {
+  const labelled = holdsValue(role) || isToggle(el);
+  const own = el instanceof HTMLInputElement && role === 'button' ? tidy(buttonText(el)) : content;
+  const stated = combine(labelled ? labelText(el) : own || labelText(el), ariaLabel(el));
+  if (hasWords(stated)) return stated;
+  if (labelled) {
+    const hidden = tidy(labelsOf(el)[0]?.textContent);
+    const host = (el.getRootNode() as ShadowRoot).host as Element | undefined;
+    const outer = host && (ariaLabel(host) || tidy(host.getAttribute('label')));
+    return outer || (isToggle(el) ? '' : hidden || tooltip(el)) || beside(el) || hidden || tooltip(el) || rowName(el) || codeName(el);
+  }
+  const hidden = el.childElementCount < 5 && !el.querySelector('style,script') ? tidy(el.textContent) : '';
+  const described = tooltip(el) || pictured(el) || (hasWords(hidden) && hidden.length <= MAX_BESIDE_CHARS ? hidden : '');
+  if (described || /[^\p{Co}\s]/u.test(stated)) return described || stated;
+  if (role === 'a' && /^[^#]/.test(el.getAttribute('href') ?? '')) return ''; // Its target says more than a class would.
+  return (/checkbox|radio|switch/.test(role) && (beside(el) || rowName(el))) || codeName(el) || className(el);
+}

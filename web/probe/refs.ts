@@ -1,0 +1,116 @@
+// Numbers the document's controls, and follows them through redraws.
+import { deepAll } from './dom';
+import { captionOf, fingerprint, identify, type Identity, kindOf, type Occasion, standsForSame } from './identity';
+import { Refusal } from './refusal';
+import { neighbours, rowOf, rowText } from './context';
+import { surfaceOf } from './surface';
+
+// Past this many, the oldest numbers whose nodes have left the page are forgotten.
+const MAX_ENTRIES = 20_000;
+
+interface Entry {
+  id: number;
+  node: WeakRef<Element>;
+  identity: Identity;
+  /** Another control looked just the same, so a redraw cannot be followed. */
+  twin: boolean;
+}
+
+const entries = new Map<number, Entry>();
+const byNode = new WeakMap<Element, Entry>();
+const byFingerprint = new Map<string, Entry>();
+let lastID = 0;
+let acted: Entry | undefined;
+
+function bind(entry: Entry, el: Element, identity: Identity): Entry {
+  if (byFingerprint.get(fingerprint(entry.identity)) === entry) byFingerprint.delete(fingerprint(entry.identity));
+  const old = entry.node.deref();
+  if (old !== el) {
+    if (old && byNode.get(old) === entry) byNode.delete(old);
+    entry.node = new WeakRef(el);
+  }
+  entry.identity = identity;
+  byNode.set(el, entry);
+  byFingerprint.set(fingerprint(identity), entry);
+  return entry;
+}
+
+function create(el: Element, identity: Identity): Entry {
+  const entry = { id: ++lastID, node: new WeakRef(el), identity, twin: false };
+  entries.set(entry.id, entry);
+  return bind(entry, el, identity);
+}
+
+/** The entry's node, if it is on the page and still stands for the same thing. */
+function holder(entry: Entry): Element | undefined {
+  const el = entry.node.deref();
+  return el?.isConnected && byNode.get(el) === entry && standsForSame(el, entry.identity, identify(el), 'unprompted') ? el : undefined;
+}
+
+function hasTwinRow(el: Element): boolean {
+  const row = rowOf(el);
+  return !!row && neighbours(row).some(other => rowText(other).join() === rowText(row).join());
+}
+
+function sweep(): void {
+  for (const entry of entries.values()) {
+    if (entries.size <= MAX_ENTRIES / 2) return;
+    if (entry.node.deref()?.isConnected) continue;
+    entries.delete(entry.id);
+    if (byFingerprint.get(fingerprint(entry.identity)) === entry) byFingerprint.delete(fingerprint(entry.identity));
+  }
+}
+
+/** Gives each control its number: the one that it had, that of the control it was redrawn from, or a new one. */
+export function number(controls: Element[], afterAction: boolean): number[] {
+  if (entries.size > MAX_ENTRIES) sweep();
+  const seen = controls.map(el => {
+    const identity = identify(el);
+    const entry = byNode.get(el);
+    const occasion: Occasion = !afterAction ? 'unprompted' : entry === acted ? 'own action' : 'action';
+    const kept = entry && standsForSame(el, entry.identity, identity, occasion) ? bind(entry, el, identity) : undefined;
+    return { el, identity, kept, print: fingerprint(identity) };
+  });
+  const alike = Map.groupBy(seen, each => each.print);
+  return seen.map(({ el, identity, kept, print }) => {
+    const twin = (alike.get(print)?.length ?? 0) > 1 || hasTwinRow(el);
+    const earlier = kept || twin ? undefined : byFingerprint.get(print);
+    const entry = kept ?? (earlier && !earlier.twin && !holder(earlier) ? bind(earlier, el, identity) : create(el, identity));
+    entry.twin = twin;
+    return entry.id;
+  });
+}
+
+function redrawn(entry: Entry): Element | undefined {
+  const { identity } = entry;
+  const print = fingerprint(identity);
+  const found = [...deepAll(CSS.escape(identity.kind.split(' ')[0] ?? '*'))].filter(
+    el => captionOf(el) === identity.caption && kindOf(el) === identity.kind && surfaceOf(el) && fingerprint(identify(el)) === print,
+  );
+  const [el] = found;
+  if (!el || found.length > 1 || entry.twin) return undefined;
+  const rival = byNode.get(el);
+  if (rival && rival !== entry && holder(rival)) return undefined;
+  bind(entry, el, identity);
+  return el;
+}
+
+/** The control that a number stands for now. */
+export function resolve(id: number): Element {
+  const entry = entries.get(id);
+  const el = entry && (holder(entry) ?? redrawn(entry));
+  if (el) return el;
+  throw new Refusal('stale', entry?.node.deref()?.isConnected ? 'now stands for something else' : 'is no longer on the page');
+}
+
+/** The node that a number was last bound to, whatever it shows now; or what it was redrawn as. */
+export function nodeOf(id: number): Element | undefined {
+  const entry = entries.get(id);
+  const el = entry?.node.deref();
+  return el?.isConnected ? el : entry && redrawn(entry);
+}
+
+/** A control may change its words in answer to an action on itself, and keep its number. */
+export function noteAction(id: number | undefined): void {
+  acted = id === undefined ? undefined : entries.get(id);
+}

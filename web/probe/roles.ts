@@ -1,0 +1,56 @@
+// Which elements are controls, and of what sort.
+import { classesOf, parentOf } from './dom';
+import { marked } from './hook';
+import { styleOf } from './visibility';
+
+const ARIA_CONTROLS = [
+  'button', 'link', 'checkbox', 'radio', 'switch', 'tab', 'menuitem', 'menuitemcheckbox', 'menuitemradio', 'option',
+  'treeitem', 'combobox', 'textbox', 'searchbox', 'slider', 'spinbutton',
+];
+const ARIA_CONTROL = new Set(ARIA_CONTROLS);
+const PLAIN_INPUT = new Set(['text', 'search', 'email', 'url', 'tel']);
+const BUTTON_INPUT = new Set(['button', 'submit', 'reset', 'image']);
+const NAMED_BY_LABEL = /^(input|textarea|select|editor|combobox|textbox|searchbox|slider|spinbutton|password|file|number|range|color|date.*|time|month|week)$/;
+const PRESS_ATTRIBUTES = '[onclick],[ondblclick],[oncontextmenu],[onmousedown],[onmouseup],[onpointerdown],[ondrop],[draggable=true]';
+
+/** These draw their text themselves and take keys through a hidden field. */
+export const CODE_EDITORS = '.monaco-editor,.CodeMirror,.cm-editor,.ace_editor';
+export const CONTROLS = `a[href],button,input,select,textarea,summary,[contenteditable]:not([contenteditable=false]),${ARIA_CONTROLS.map(role => `[role=${role}]`).join()}`;
+export const FIELDS = 'input:not([type=hidden],[type=button],[type=submit],[type=reset],[type=image]),select,textarea';
+
+export const isCodeEditor = (el: Element): boolean => /monaco-editor|CodeMirror|cm-editor|ace_editor/.test(classesOf(el)) && el.matches(CODE_EDITORS);
+export const isToggle = (el: Element): el is HTMLInputElement => el instanceof HTMLInputElement && (el.type === 'checkbox' || el.type === 'radio');
+
+/** A control whose content is its value rather than its name. */
+export const holdsValue = (role: string): boolean => NAMED_BY_LABEL.test(role);
+
+/** The role of an element that declares itself a control. */
+export function roleOf(el: Element): string | undefined {
+  const declared = el.getAttribute('role')?.trim().split(' ')[0] ?? '';
+  const aria = ARIA_CONTROL.has(declared) ? declared : undefined;
+  if (el instanceof HTMLInputElement) {
+    if (BUTTON_INPUT.has(el.type)) return 'button';
+    if (PLAIN_INPUT.has(el.type)) return aria === 'combobox' ? aria : 'input';
+    return el.type === 'hidden' ? undefined : el.type;
+  }
+  const tag = el.localName;
+  if (tag === 'select' || tag === 'textarea') return tag;
+  if (isCodeEditor(el)) return 'editor';
+  if (el instanceof HTMLElement && (el.hasAttribute('contenteditable') || tag === 'body') && el.isContentEditable) {
+    if (tag === 'body' || !el.parentElement?.isContentEditable) return 'editor';
+  }
+  if (aria) return aria === 'link' ? 'a' : aria;
+  if (tag === 'button' || tag === 'summary' || (tag === 'a' && el.hasAttribute('href'))) return tag;
+  return undefined;
+}
+
+/** The element's cursor invites a press, and it does not merely inherit that. */
+export function invites(el: Element): boolean {
+  const { cursor } = styleOf(el);
+  if (cursor !== 'pointer' && cursor !== 'grab' && cursor !== 'move') return false;
+  const parent = parentOf(el);
+  return !parent || styleOf(parent).cursor !== cursor;
+}
+
+export const listensForPress = (el: Element): boolean => el.matches(PRESS_ATTRIBUTES) || marked(el, 'press');
+export const listensForHover = (el: Element): boolean => el.matches('[onmouseenter],[onmouseover]') || marked(el, 'hover');

@@ -1,0 +1,24 @@
+// The part of the page that a person presses to work a control.
+import { height, width } from './box';
+import { parentOf } from './dom';
+import { labelsOf } from './names';
+import { isToggle } from './roles';
+import { boxOf, shown, styleOf } from './visibility';
+
+const MIN_PRESSABLE_PX = 6;
+
+/** The control itself or, for one that is styled away, what is drawn in its place. Undefined if nothing is. */
+export function surfaceOf(el: Element): Element | undefined {
+  const box = boxOf(el);
+  const pressable = width(box) >= MIN_PRESSABLE_PX && height(box) >= MIN_PRESSABLE_PX && box.right + scrollX > 0;
+  const styled = isToggle(el) || el.matches('[type=file],select');
+  if (!styled) return shown(el) ? el : undefined;
+  if (pressable && shown(el)) return el;
+  const label = el.localName === 'select' ? undefined : labelsOf(el).find(shown);
+  if (label) return label;
+  // A transparent input laid over its picture.
+  const parent = parentOf(el);
+  const style = styleOf(el);
+  const laidOver = pressable && style.visibility === 'visible' && style.pointerEvents !== 'none' && style.position === 'absolute';
+  return laidOver && parent && shown(parent) ? el : undefined;
+}

@@ -1,0 +1,1 @@
+Object.assign(globalThis,{pilothouseJSON:(v:unknown)=>JSON.stringify(v??null)});
