@@ -9,15 +9,15 @@ import (
 
 	"github.com/pilothouse-dev/pilothouse/internal/cdp"
 	"github.com/pilothouse-dev/pilothouse/internal/chrome"
+	"github.com/pilothouse-dev/pilothouse/internal/guard/files"
 )
 
 // Options say which browser to run, and how.
 type Options struct {
 	// Chrome is the program's path or name. Empty means whichever is installed.
-	Chrome   string
-	Headless bool
-	// DownloadDir is where downloads land.
-	DownloadDir string
+	Chrome    string
+	Headless  bool
+	Downloads files.Downloads
 	// BeforeLaunch may change how each process is started.
 	BeforeLaunch func(ctx context.Context, launch *chrome.Options) error
 	// AfterLaunch gets the browser's own session before any tab exists.
@@ -143,4 +143,13 @@ func (b *Browser) Close() error {
 	defer b.mu.Unlock()
 	b.closed = true
 	return b.stop()
+}
+
+// Hold keeps the process, once it has started, from ending with its last session. That lasts until release.
+func (b *Browser) Hold() (release func()) {
+	holder := b.NewSession(SessionOptions{})
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.users[holder] = true
+	return func() { _ = holder.Close() } // A profile that cannot be removed now is swept at a later start.
 }

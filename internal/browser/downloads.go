@@ -1,11 +1,6 @@
 package browser
 
 import (
-	"errors"
-	"fmt"
-	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -25,7 +20,7 @@ func (d *download) over() bool { return d.Path != "" || d.Error != "" }
 // allowDownloads has the browser write each download under a name of its own making, where it harms nothing.
 func (in *instance) allowDownloads(context protocol.BrowserContextID) {
 	cdp.Send(in.root, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
-		Behavior: cdpbrowser.SetDownloadBehaviorBehaviorAllowAndName, BrowserContextID: context, DownloadPath: in.process.Scratch, EventsEnabled: new(true),
+		Behavior: cdpbrowser.SetDownloadBehaviorBehaviorAllowAndName, BrowserContextID: context, DownloadPath: in.browser.options.Downloads.Folder, EventsEnabled: new(true),
 	})
 }
 
@@ -48,7 +43,7 @@ func (in *instance) followDownloads() {
 		d.Bytes = int64(e.ReceivedBytes)
 		switch {
 		case e.State == cdpbrowser.DownloadProgressStateCompleted:
-			in.saving.Go(func() { in.keep(d, filepath.Join(in.process.Scratch, e.GUID)) })
+			in.saving.Go(func() { in.keep(d, filepath.Join(in.browser.options.Downloads.Folder, e.GUID)) })
 		case e.State == cdpbrowser.DownloadProgressStateCanceled:
 			d.Error = "it was cut off"
 		case max(e.TotalBytes, e.ReceivedBytes) > maxDownloadBytes:
@@ -79,36 +74,10 @@ func (in *instance) tabToTell(id protocol.FrameID) *tab {
 }
 
 func (in *instance) keep(d *download, received string) {
-	path, err := saveAs(received, in.browser.options.DownloadDir, d.Name)
+	path, err := in.browser.options.Downloads.Keep(received, d.Name)
 	in.update(func() {
 		if d.Path = path; err != nil {
 			d.Path, d.Error = "", err.Error()
 		}
 	})
-}
-
-// saveAs moves a file into a folder under the first free form of a name.
-func saveAs(source, dir, name string) (string, error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", err
-	}
-	from, err := os.Open(source)
-	if err != nil {
-		return "", err
-	}
-	defer os.Remove(source)
-	defer from.Close()
-	name = filepath.Base(name)
-	path := filepath.Join(dir, name)
-	for n := 2; ; n++ {
-		to, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-		if errors.Is(err, fs.ErrExist) {
-			path = filepath.Join(dir, fmt.Sprintf("%s-%d%s", strings.TrimSuffix(name, filepath.Ext(name)), n, filepath.Ext(name)))
-			continue
-		} else if err != nil {
-			return "", err
-		}
-		_, err = io.Copy(to, from)
-		return path, errors.Join(err, to.Close())
-	}
 }

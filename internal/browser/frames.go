@@ -147,15 +147,12 @@ func (f *frame) commit(committed *protocol.Frame, session cdp.Session) {
 	}
 }
 
-func (f *frame) status() int {
-	if response := f.responses[f.loader]; response != nil {
-		return response.Status
-	}
-	return 0
-}
-
 func (f *frame) navigation() *action.Navigation {
-	return &action.Navigation{URL: f.url, Status: f.status()}
+	navigation := &action.Navigation{URL: f.url}
+	if response := f.responses[f.loader]; response != nil {
+		navigation.Status, navigation.RetryAfter = response.Status, response.Header.Get("Retry-After")
+	}
+	return navigation
 }
 
 func (t *tab) addDocument(context *runtime.ExecutionContextDescription, session cdp.Session) {

@@ -72,7 +72,7 @@ func (t *tab) observe(ctx context.Context, l look) (observation, error) {
 		return d.observe(ctx, l)
 	})
 	t.in.update(func() {
-		seen.Tab, seen.URL, seen.Status = t.id, t.main.url, t.main.status()
+		seen.Tab, seen.URL, seen.Status = t.id, t.main.url, t.main.navigation().Status
 		if errors.Is(err, errDialog) && t.dialog != nil {
 			seen.Dialog, err = t.dialog, nil
 		} else if err == nil && !l.TextOnly {

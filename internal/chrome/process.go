@@ -33,8 +33,6 @@ type Options struct {
 // Process is a running browser. It talks through a pipe, so it opens no port and exits when we do.
 type Process struct {
 	Conn *cdp.Conn
-	// Scratch is a private folder that is removed with the process.
-	Scratch string
 
 	cmd     *exec.Cmd
 	scratch *scratch
@@ -47,7 +45,7 @@ func Start(ctx context.Context, options Options) (*Process, error) {
 	if err != nil {
 		return nil, fmt.Errorf("making the browser's profile: %w", err)
 	}
-	p := &Process{Scratch: scratch.dir, scratch: scratch, exited: make(chan struct{})}
+	p := &Process{scratch: scratch, exited: make(chan struct{})}
 	var output tail
 	p.cmd = exec.Command(options.Path, flags(options, scratch.profile())...)
 	p.cmd.Stdout, p.cmd.Stderr = &output, &output

@@ -11,7 +11,9 @@ func Root() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
+	serveWhenPiped(root)
 	root.AddCommand(
+		serveCommand(),
 		installCommand(),
 		uninstallCommand(),
 		initCommand(),

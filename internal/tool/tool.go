@@ -54,3 +54,9 @@ func New[Args any](name string, effect Effect, description string, run func(cont
 		},
 	}
 }
+
+// Decode checks arguments as a tool of that type would.
+func Decode[Args any](arguments json.RawMessage) (args Args, err error) {
+	err = decode(arguments, schemaFor[Args](), &args)
+	return args, err
+}

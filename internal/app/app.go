@@ -1,0 +1,43 @@
+// Package app wires the parts of one process together.
+package app
+
+import (
+	"errors"
+
+	"github.com/pilothouse-dev/pilothouse/internal/browser"
+	"github.com/pilothouse-dev/pilothouse/internal/config"
+	"github.com/pilothouse-dev/pilothouse/internal/guard/acts"
+	"github.com/pilothouse-dev/pilothouse/internal/step"
+	"github.com/pilothouse-dev/pilothouse/internal/store"
+)
+
+// App is what the clients of one process share.
+type App struct {
+	Settings config.Settings
+	Browser  *browser.Browser
+	Acts     *acts.Guards
+	Store    *store.Store
+}
+
+// New checks the settings. It starts no browser and opens no file.
+func New(settings config.Settings) (*App, error) {
+	guards, err := acts.New(settings)
+	if err != nil {
+		return nil, err
+	}
+	return &App{
+		Settings: settings,
+		Browser:  browser.New(browser.Options{Chrome: settings.Chrome, Headless: settings.Headless, Downloads: guards.Downloads}),
+		Acts:     guards,
+		Store:    store.New(settings.Home),
+	}, nil
+}
+
+// NewRunner returns the guarded path to a new session of the browser, and that session.
+func (a *App) NewRunner(options browser.SessionOptions) (*step.Runner, *browser.Session) {
+	session := a.Browser.NewSession(options)
+	return a.Acts.Runner(session), session
+}
+
+// Close ends the browser and closes the store.
+func (a *App) Close() error { return errors.Join(a.Browser.Close(), a.Store.Close()) }

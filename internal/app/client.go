@@ -1,0 +1,68 @@
+package app
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pilothouse-dev/pilothouse/internal/browser"
+	"github.com/pilothouse-dev/pilothouse/internal/tool"
+	"github.com/pilothouse-dev/pilothouse/internal/tool/browsing"
+)
+
+// Groups names the groups of tools, in the order in which they are listed.
+var Groups = []string{"browser", "tasks", "feedback"}
+
+// Client is one agent: its tabs, the screens that it has seen, and its tools.
+type Client struct {
+	app     *App
+	Session *browser.Session
+	Agent   *browsing.Agent
+	// turn is held by the call that is using the client's tabs.
+	turn chan struct{}
+}
+
+// NewClient starts nothing.
+func (a *App) NewClient() *Client {
+	runner, session := a.NewRunner(browser.SessionOptions{})
+	return &Client{app: a, Session: session, Agent: &browsing.Agent{Runner: runner}, turn: make(chan struct{}, 1)}
+}
+
+// Tools returns the tools of the named groups.
+func (c *Client) Tools(groups ...string) ([]tool.Definition, error) {
+	if i := slices.IndexFunc(groups, func(group string) bool { return !slices.Contains(Groups, group) }); i >= 0 {
+		return nil, fmt.Errorf("there is no group of tools %q; the groups are %s", groups[i], strings.Join(Groups, ", "))
+	}
+	var tools []tool.Definition
+	if slices.Contains(groups, "browser") {
+		tools = append(tools, c.inTurn(c.Agent.Tools()...)...)
+	}
+	return tools, nil
+}
+
+// inTurn makes tools that use the client's tabs wait for one another, since calls may come in parallel.
+func (c *Client) inTurn(tools ...tool.Definition) []tool.Definition {
+	for i, definition := range tools {
+		tools[i].Run = func(ctx context.Context, arguments json.RawMessage) (tool.Reply, error) {
+			select {
+			case c.turn <- struct{}{}:
+				defer func() { <-c.turn }()
+			case <-ctx.Done():
+			}
+			if ctx.Err() != nil {
+				return tool.Reply{}, context.Cause(ctx)
+			}
+			return definition.Run(ctx, arguments)
+		}
+	}
+	return tools
+}
+
+// Close waits for the call under way, which should have been cancelled, and closes the client's tabs.
+func (c *Client) Close() error {
+	c.turn <- struct{}{}
+	defer func() { <-c.turn }()
+	return c.Agent.Runner.Close()
+}

@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"errors"
+	"os"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/pilothouse-dev/pilothouse/internal/app"
+	"github.com/pilothouse-dev/pilothouse/internal/config"
+	"github.com/pilothouse-dev/pilothouse/internal/mcpserver"
+	"github.com/pilothouse-dev/pilothouse/internal/terminal"
+)
+
+type serveOptions struct {
+	stdio  bool
+	groups []string
+}
+
+func serveCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "serve",
+		Short:   "Serve the tools to an agent over MCP",
+		Example: "  pilothouse serve\n  pilothouse serve --tools browser",
+		Args:    cobra.NoArgs,
+	}
+	options := addServeFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return serve(cmd, options) }
+	return cmd
+}
+
+// serveWhenPiped makes the bare program serve when a client has started it, and show its help to a person.
+func serveWhenPiped(root *cobra.Command) {
+	options := addServeFlags(root)
+	root.RunE = func(cmd *cobra.Command, _ []string) error {
+		if !options.stdio && terminal.Is(os.Stdin) {
+			return cmd.Help()
+		}
+		return serve(cmd, options)
+	}
+	root.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
+}
+
+func addServeFlags(cmd *cobra.Command) *serveOptions {
+	var options serveOptions
+	cmd.Flags().BoolVar(&options.stdio, "mcp", false, "serve on standard input and output, which is the default")
+	cmd.Flags().StringSliceVar(&options.groups, "tools", app.Groups, "the groups of tools to offer")
+	config.AddFlags(cmd.Flags())
+	return &options
+}
+
+func serve(cmd *cobra.Command, options *serveOptions) error {
+	return withApp(cmd, func(a *app.App) error {
+		client := a.NewClient()
+		tools, err := client.Tools(options.groups...)
+		if err != nil {
+			return usageError{err}
+		}
+		return errors.Join(mcpserver.New(tools).Run(cmd.Context(), &mcp.StdioTransport{}), client.Close())
+	})
+}
+
+// withApp runs a command's work with the app that its settings describe, and closes that afterwards.
+func withApp(cmd *cobra.Command, work func(*app.App) error) error {
+	settings, err := config.Load(cmd.Flags())
+	if err != nil {
+		return err
+	}
+	a, err := app.New(settings)
+	if err != nil {
+		return err
+	}
+	return errors.Join(work(a), a.Close())
+}
