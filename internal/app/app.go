@@ -3,6 +3,7 @@ package app
 
 import (
 	"errors"
+	"path/filepath"
 
 	"github.com/pilothouse-dev/pilothouse/internal/browser"
 	"github.com/pilothouse-dev/pilothouse/internal/config"
@@ -27,7 +28,7 @@ func New(settings config.Settings) (*App, error) {
 	}
 	return &App{
 		Settings: settings,
-		Browser:  browser.New(browser.Options{Chrome: settings.Chrome, Headless: settings.Headless, Downloads: guards.Downloads}),
+		Browser:  browser.New(browser.Options{Chrome: settings.Chrome, Headless: settings.Headless, Downloads: guards.Downloads, CacheDir: filepath.Join(settings.Home, "cache", "pdf")}),
 		Acts:     guards,
 		Store:    store.New(settings.Home),
 	}, nil

@@ -39,6 +39,9 @@ func (c *Client) Tools(groups ...string) ([]tool.Definition, error) {
 	if slices.Contains(groups, "browser") {
 		tools = append(tools, c.inTurn(c.Agent.Tools()...)...)
 	}
+	if slices.Contains(groups, "tasks") {
+		tools = append(tools, c.inTurn(c.researchTool())...)
+	}
 	return tools, nil
 }
 

@@ -18,6 +18,8 @@ type Options struct {
 	Chrome    string
 	Headless  bool
 	Downloads files.Downloads
+	// CacheDir keeps the compiled PDF reader.
+	CacheDir string
 	// BeforeLaunch may change how each process is started.
 	BeforeLaunch func(ctx context.Context, launch *chrome.Options) error
 	// AfterLaunch gets the browser's own session before any tab exists.
@@ -148,8 +150,13 @@ func (b *Browser) Close() error {
 // Hold keeps the process, once it has started, from ending with its last session. That lasts until release.
 func (b *Browser) Hold() (release func()) {
 	holder := b.NewSession(SessionOptions{})
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.users[holder] = true
+	holder.Hold()
 	return func() { _ = holder.Close() } // A profile that cannot be removed now is swept at a later start.
+}
+
+// Hold counts the session as a user of the process until it is closed, though it may have no tab.
+func (s *Session) Hold() {
+	s.browser.mu.Lock()
+	defer s.browser.mu.Unlock()
+	s.browser.users[s] = true
 }

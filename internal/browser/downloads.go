@@ -33,6 +33,9 @@ func (in *instance) followDownloads() {
 		in.downloads[e.GUID] = d
 		if t := in.tabToTell(e.FrameID); t != nil {
 			t.downloads, t.expectsDownload = capped(t.downloads, d), false
+			if !t.loaded {
+				t.downloaded = d
+			}
 		}
 	})
 	on(in, in.root, cdpbrowser.DownloadProgress, func(e *cdpbrowser.EventDownloadProgress) {

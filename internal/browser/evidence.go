@@ -44,7 +44,7 @@ func (t *tab) startAction(waits bool) {
 	t.actions++
 	t.acting, t.popupURL, t.chooser = t.actions, "", nil
 	if !waits {
-		t.outcome, t.loaded, t.moved = action.Outcome{}, false, false
+		t.outcome, t.loaded, t.moved, t.downloaded = action.Outcome{}, false, false, nil
 	}
 }
 

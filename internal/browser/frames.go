@@ -143,7 +143,7 @@ func (f *frame) commit(committed *protocol.Frame, session cdp.Session) {
 	}
 	t.forgetRequests(f)
 	if f == t.main {
-		t.loaded, t.standing = true, nil
+		t.loaded, t.standing, t.downloaded, t.pdf = true, nil, nil, parsedPDF{}
 	}
 }
 

@@ -18,6 +18,8 @@ const maxRoutines = 500
 
 // Response is how the server answered the request for a document.
 type Response struct {
+	// Method is the request's.
+	Method string
 	Status int
 	Header http.Header
 }
@@ -101,7 +103,7 @@ func (t *tab) answerRequest(e *responseReceived) {
 	}
 	r.Status = e.Response.Status
 	if f := t.frames[r.frame]; f != nil && r.kind == network.ResourceTypeDocument {
-		response := &Response{Status: r.Status, Header: http.Header{}}
+		response := &Response{Method: r.Method, Status: r.Status, Header: http.Header{}}
 		for name, value := range e.Response.Headers {
 			response.Header.Set(name, value)
 		}

@@ -51,6 +51,9 @@ type tab struct {
 	popupURL string
 	chooser  *fileChooser
 	dragged  *input.DragData
+	// downloaded is the file that the latest action brought in place of a page.
+	downloaded *download
+	pdf        parsedPDF
 
 	evidence
 	traffic

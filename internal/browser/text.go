@@ -63,6 +63,9 @@ func textLook(under int) look {
 }
 
 func (t *tab) text(ctx context.Context) (string, error) {
+	if doc, err := t.readPDF(ctx); doc.Pages > 0 || err != nil {
+		return t.pdfText(doc), err
+	}
 	seen, err := t.observe(ctx, textLook(0))
 	if seen.Dialog != nil {
 		err = errDialog

@@ -14,6 +14,7 @@ func Root() *cobra.Command {
 	serveWhenPiped(root)
 	root.AddCommand(
 		serveCommand(),
+		researchCommand(),
 		installCommand(),
 		uninstallCommand(),
 		initCommand(),

@@ -30,7 +30,7 @@ func (r *Runner) Text(ctx context.Context, selector string) (string, error) {
 			return text, err
 		}
 		// The element may hold one half of a secret, and its neighbour the other.
-		page, err := r.browser.Text(ctx, "")
+		page, err := r.browser.Text(ctx, "html")
 		return r.Masker().Excerpt(text, page), err
 	}
 	if testsAttributeParts(selector) {

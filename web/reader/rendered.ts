@@ -1,4 +1,5 @@
 // The tree that the browser draws: shadow roots and frames in place, and nothing that a person cannot see.
+import { probe } from './probe';
 
 /** An element that is drawn, with its text and elements in order. */
 export interface Rendered {
@@ -56,7 +57,7 @@ function childrenOf(element: Element): Iterable<Node> {
     return body ? [body] : [];
   }
   const assigned = tag === 'slot' ? (element as HTMLSlotElement).assignedNodes() : [];
-  return assigned.length ? assigned : (element.shadowRoot ?? element).childNodes;
+  return assigned.length ? assigned : (probe.shadowOf(element) ?? element).childNodes;
 }
 
 function isCell(element: Element): boolean {

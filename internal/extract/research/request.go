@@ -41,6 +41,12 @@ type Request struct {
 	TimeoutMs              int    `json:"timeoutMs,omitempty"`
 }
 
+// Check says what is wrong with the request, if anything.
+func (r Request) Check() error {
+	_, err := r.completed()
+	return err
+}
+
 // completed returns the request with its defaults filled in, or says what is wrong with it.
 func (r Request) completed() (Request, error) {
 	r.URL = strings.TrimSpace(r.URL)

@@ -1,14 +1,14 @@
 // Captures the rendered page for reading. It only records: what counts as an article or a table is decided in Go.
 import { blockOf } from './blocks';
 import { linkedData, metaTags, microdata } from './metadata';
+import { probe } from './probe';
 import { MAX_DEPTH, MAX_ELEMENTS, Renderer } from './rendered';
 import type { CapturedDocument } from './types';
 
-/** Returns a state.Document as JSON text, which crosses the protocol faster than an object and at any depth. */
-export function capture(root: Element = document.body ?? document.documentElement): string {
+function capture(): CapturedDocument {
   const renderer = new Renderer();
-  const rendered = renderer.render(root);
-  const captured: CapturedDocument = {
+  const rendered = renderer.render(document.body ?? document.documentElement);
+  return {
     url: location.href,
     title: document.title,
     language: document.documentElement.lang,
@@ -19,5 +19,18 @@ export function capture(root: Element = document.body ?? document.documentElemen
     body: (rendered && blockOf(rendered)) ?? { tag: 'body' },
     gaps: renderer.truncated ? [`the page has more than ${MAX_ELEMENTS} elements or ${MAX_DEPTH} levels, and the rest was not read`] : [],
   };
-  return JSON.stringify(captured);
 }
+
+/** Returns, in base64, the PDF that a page has made in memory, or nothing when the tab shows something else. */
+async function blobPDF(): Promise<string | undefined> {
+  if (document.contentType !== 'application/pdf') return undefined;
+  const blob = await (await fetch(location.href)).blob();
+  const reader = new FileReader();
+  await new Promise(done => {
+    reader.onloadend = done;
+    reader.readAsDataURL(blob);
+  });
+  return String(reader.result).split(',')[1];
+}
+
+probe.extend({ capture, blobPDF });
