@@ -8,6 +8,8 @@ import (
 	"github.com/pilothouse-dev/pilothouse/internal/browser"
 	"github.com/pilothouse-dev/pilothouse/internal/config"
 	"github.com/pilothouse-dev/pilothouse/internal/guard/acts"
+	"github.com/pilothouse-dev/pilothouse/internal/guard/cookies"
+	"github.com/pilothouse-dev/pilothouse/internal/guard/network"
 	"github.com/pilothouse-dev/pilothouse/internal/step"
 	"github.com/pilothouse-dev/pilothouse/internal/store"
 )
@@ -17,28 +19,42 @@ type App struct {
 	Settings config.Settings
 	Browser  *browser.Browser
 	Acts     *acts.Guards
+	Network  *network.Network
 	Store    *store.Store
 }
 
 // New checks the settings. It starts no browser and opens no file.
-func New(settings config.Settings) (*App, error) {
+func New(settings config.Settings) (*App, error) { return NewOn(settings, network.New(settings)) }
+
+// NewOn is New on a network of the caller's, which the App then owns.
+func NewOn(settings config.Settings, web *network.Network) (*App, error) {
 	guards, err := acts.New(settings)
 	if err != nil {
 		return nil, err
 	}
 	return &App{
 		Settings: settings,
-		Browser:  browser.New(browser.Options{Chrome: settings.Chrome, Headless: settings.Headless, Downloads: guards.Downloads, CacheDir: filepath.Join(settings.Home, "cache", "pdf")}),
-		Acts:     guards,
-		Store:    store.New(settings.Home),
+		Browser: browser.New(browser.Options{
+			Chrome: settings.Chrome, Headless: settings.Headless, Downloads: guards.Downloads, CacheDir: filepath.Join(settings.Home, "cache", "pdf"),
+			Attach: settings.Attach, Filter: web, BeforeLaunch: beforeLaunch(settings, web),
+		}),
+		Network: web,
+		Acts:    guards,
+		Store:   store.New(settings.Home),
 	}, nil
 }
 
 // NewRunner returns the guarded path to a new session of the browser, and that session.
 func (a *App) NewRunner(options browser.SessionOptions) (*step.Runner, *browser.Session) {
 	session := a.Browser.NewSession(options)
-	return a.Acts.Runner(session), session
+	if a.Settings.RejectCookies {
+		return a.Acts.Runner(&cookies.Session{Session: session}, a.Network.Guard), session
+	}
+	return a.Acts.Runner(session, a.Network.Guard), session
 }
 
 // Close ends the browser and closes the store.
-func (a *App) Close() error { return errors.Join(a.Browser.Close(), a.Store.Close()) }
+func (a *App) Close() error {
+	defer a.Network.Close()
+	return errors.Join(a.Browser.Close(), a.Store.Close())
+}

@@ -20,7 +20,10 @@ type Options struct {
 	Downloads files.Downloads
 	// CacheDir keeps the compiled PDF reader.
 	CacheDir string
-	// BeforeLaunch may change how each process is started.
+	// Attach is the debugging address of the user's own Chrome, to use in place of a new one.
+	Attach string
+	Filter Filter
+	// BeforeLaunch may change how each process is started, and may name its program.
 	BeforeLaunch func(ctx context.Context, launch *chrome.Options) error
 	// AfterLaunch gets the browser's own session before any tab exists.
 	AfterLaunch func(ctx context.Context, root cdp.Session) error
@@ -97,25 +100,34 @@ func (b *Browser) start(ctx context.Context) (*instance, error) {
 	if !given {
 		headless = b.options.Headless
 	}
-	path, err := chrome.Find(b.options.Chrome, headless)
+	launch := chrome.Options{Headless: headless && b.options.Attach == ""}
+	process, err := b.launch(ctx, &launch)
 	if err != nil {
 		return nil, err
 	}
-	launch := chrome.Options{Path: path, Headless: headless}
-	if b.options.BeforeLaunch != nil {
-		if err := b.options.BeforeLaunch(ctx, &launch); err != nil {
-			return nil, err
-		}
-	}
-	process, err := chrome.Start(ctx, launch)
-	if err != nil {
-		return nil, err
-	}
-	in, err := newInstance(ctx, b, process, headless)
+	in, err := newInstance(ctx, b, process, launch.Headless)
 	if err != nil {
 		return nil, errors.Join(err, process.Close())
 	}
+	in.caveat = launch.Caveat
 	return in, nil
+}
+
+func (b *Browser) launch(ctx context.Context, launch *chrome.Options) (process *chrome.Process, err error) {
+	if b.options.BeforeLaunch != nil {
+		if err := b.options.BeforeLaunch(ctx, launch); err != nil {
+			return nil, err
+		}
+	}
+	if b.options.Attach != "" {
+		return chrome.Attach(ctx, b.options.Attach)
+	}
+	if launch.Path == "" {
+		if launch.Path, err = chrome.Find(b.options.Chrome, launch.Headless); err != nil {
+			return nil, err
+		}
+	}
+	return chrome.Start(ctx, *launch)
 }
 
 // release reports whether the session was the last, so that the process has ended.
@@ -136,6 +148,8 @@ func (b *Browser) stop() error {
 	}
 	b.running = nil
 	in.saving.Wait()
+	in.leaveAttached()
+	defer in.judging.Wait()
 	return in.process.Close()
 }
 

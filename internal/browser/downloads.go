@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 
@@ -26,6 +27,9 @@ func (in *instance) allowDownloads(context protocol.BrowserContextID) {
 
 func (in *instance) followDownloads() {
 	on(in, in.root, cdpbrowser.DownloadWillBegin, func(e *cdpbrowser.EventDownloadWillBegin) {
+		if in.process.Attached() && in.frameCalled(e.FrameID) == nil {
+			return // It is the user's own.
+		}
 		d := &download{action.Download{Name: e.SuggestedFilename}}
 		if strings.HasPrefix(e.URL, "http") {
 			d.URL = e.URL
@@ -45,6 +49,8 @@ func (in *instance) followDownloads() {
 		}
 		d.Bytes = int64(e.ReceivedBytes)
 		switch {
+		case e.State == cdpbrowser.DownloadProgressStateCompleted && in.process.Attached():
+			d.Path = cmp.Or(e.FilePath, "the browser's own download folder")
 		case e.State == cdpbrowser.DownloadProgressStateCompleted:
 			in.saving.Go(func() { in.keep(d, filepath.Join(in.browser.options.Downloads.Folder, e.GUID)) })
 		case e.State == cdpbrowser.DownloadProgressStateCanceled:
@@ -61,14 +67,12 @@ func (in *instance) followDownloads() {
 
 // tabToTell finds the tab whose action a frame's download belongs to. A tab opened only for it closes by itself.
 func (in *instance) tabToTell(id protocol.FrameID) *tab {
-	for _, t := range in.tabs {
-		if f := t.frames[id]; f != nil {
-			f.arrive()
-			if t.opener != nil && t.main.loader == "" {
-				return t.opener
-			}
-			return t
+	if f := in.frameCalled(id); f != nil {
+		f.arrive()
+		if t := f.tab; t.opener != nil && t.main.loader == "" {
+			return t.opener
 		}
+		return f.tab
 	}
 	if in.lastActive == nil {
 		return nil

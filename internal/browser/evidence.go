@@ -21,6 +21,8 @@ type evidence struct {
 	downloads     []*download
 	// expectsDownload is set from the page's request for a file until its download begins.
 	expectsDownload bool
+	// turnedAway is why the filter or the proxy stopped the load of a tab's document.
+	turnedAway error
 	// standing holds the messages that were on the page when it was last observed.
 	standing []state.Message
 }
@@ -42,7 +44,7 @@ func (t *tab) addMessage(message state.Message) {
 // downloads are told in any case.
 func (t *tab) startAction(waits bool) {
 	t.actions++
-	t.acting, t.popupURL, t.chooser = t.actions, "", nil
+	t.acting, t.popupURL, t.chooser, t.turnedAway = t.actions, "", nil, nil
 	if !waits {
 		t.outcome, t.loaded, t.moved, t.downloaded = action.Outcome{}, false, false, nil
 	}

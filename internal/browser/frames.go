@@ -21,7 +21,9 @@ type frame struct {
 	parent  *frame
 	session cdp.Session
 	url     string
-	loader  protocol.LoaderID
+	// coming is the address of the latest document that the filter was asked about.
+	coming string
+	loader protocol.LoaderID
 	// unreachable is set when the frame shows the browser's error page in place of url.
 	unreachable bool
 	document    *document

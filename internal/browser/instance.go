@@ -7,6 +7,7 @@ import (
 	"time"
 
 	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/pilothouse-dev/pilothouse/internal/cdp"
@@ -28,6 +29,9 @@ type instance struct {
 	root     cdp.Session
 	headless bool
 	saving   sync.WaitGroup
+	judging  sync.WaitGroup
+	// caveat is told to each session in its first outcome.
+	caveat string
 
 	// mu guards all below, and all fields of the instance's tabs, frames and documents.
 	mu        sync.Mutex
@@ -36,6 +40,7 @@ type instance struct {
 	detach    map[target.SessionID]func()
 	refs      map[int64]control
 	downloads map[string]*download
+	verdicts  map[network.RequestID]error
 	// creating counts the tabs that sessions are opening. Any other tab without an opener is lastActive's.
 	creating   int
 	lastActive *Session
@@ -45,9 +50,14 @@ func newInstance(ctx context.Context, b *Browser, process *chrome.Process, headl
 	in := &instance{
 		browser: b, process: process, root: process.Conn.Session(""), headless: headless,
 		tabs: map[target.ID]*tab{}, detach: map[target.SessionID]func(){}, refs: map[int64]control{}, downloads: map[string]*download{},
+		verdicts: map[network.RequestID]error{},
 	}
 	in.followDownloads()
+	if process.Attached() {
+		return in, in.followOwnTabs(ctx)
+	}
 	in.allowDownloads("")
+	in.filterRequests(in.root)
 	if b.options.AfterLaunch != nil {
 		if err := b.options.AfterLaunch(ctx, in.root); err != nil {
 			return nil, err

@@ -37,7 +37,12 @@ func (p *performance) navigate(ctx context.Context) error {
 		return err
 	}
 	result, err := pending.Wait(ctx)
+	if cause := read(t.in, func() error { return t.turnedAway }); err == nil && result.ErrorText != "" {
+		err = cause
+	}
 	switch {
+	case action.RefusalReason(err) != "":
+		return err
 	case err != nil:
 		return fmt.Errorf("could not open %s: %w", p.URL, err)
 	case result.IsDownload:

@@ -201,6 +201,8 @@ func (p *performance) conclude(ctx context.Context, view state.View, acted bool)
 	}
 	p.tab.untilDelivered(ctx)
 	p.noteChooser()
+	failure = errors.Join(failure, p.blockedNavigation())
+	p.noteCaveat()
 	for hops := 0; ; hops++ {
 		if hops < maxTabs && p.followTabs() {
 			if err := p.settle(ctx); err != nil && !interrupted(err) {

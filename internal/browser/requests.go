@@ -78,6 +78,10 @@ func (t *tab) followRequests(session cdp.Session) {
 		if r == nil || r.Status != 0 || e.Canceled {
 			return
 		}
+		if cause := t.in.cause(e.RequestID, r.URL, e.ErrorText); cause != nil {
+			t.failFor(r, cause)
+			return
+		}
 		r.Error = e.ErrorText
 		if e.BlockedReason != "" {
 			r.Error = "blocked by " + string(e.BlockedReason)

@@ -28,6 +28,8 @@ type Session struct {
 	options SessionOptions
 	in      *instance
 	context protocol.BrowserContextID
+	// warned is the browser whose caveat the session has been told.
+	warned *instance
 
 	// The instance's lock guards these.
 	tabs    []*tab

@@ -107,6 +107,9 @@ func (t *tab) prepare(session cdp.Session) {
 	// Bodies are not read back, so the browser need not keep them.
 	cdp.Send(session, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(0)), MaxResourceBufferSize: new(int64(0)), MaxPostDataSize: new(int64(1))})
 	installProbe(session)
+	if t.in.process.Attached() {
+		t.in.filterRequests(session) // The browser's session would hold up the user's own tabs too.
+	}
 	t.in.followTargets(session, "iframe", t.attachFrame)
 	if hook := t.in.browser.options.OnTarget; hook != nil {
 		hook(session)

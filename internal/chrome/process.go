@@ -18,6 +18,8 @@ import (
 const (
 	startLimit = 20 * time.Second
 	exitLimit  = 3 * time.Second
+	// savingLimit is longer, since a lasting profile's newest cookies reach the disk only at the exit.
+	savingLimit = 15 * time.Second
 )
 
 // Options say how to start a browser.
@@ -28,30 +30,39 @@ type Options struct {
 	// Flags and DisabledFeatures add to the usual ones.
 	Flags            []string
 	DisabledFeatures []string
+	// Profile is the folder of a profile that lasts. Empty means a fresh one, which is removed afterwards.
+	Profile string
+	// AfterExit, if set, is called once the browser has gone or has failed to start.
+	AfterExit func()
+	// Caveat is what an agent should know about this browser.
+	Caveat string
+
+	preferences map[string]any
 }
 
 // Process is a running browser. It talks through a pipe, so it opens no port and exits when we do.
 type Process struct {
 	Conn *cdp.Conn
 
-	cmd     *exec.Cmd
-	scratch *scratch
-	exited  chan struct{}
+	cmd       *exec.Cmd
+	scratch   *scratch
+	exited    chan struct{}
+	afterExit func()
 }
 
-// Start starts a browser with a fresh profile, and returns once it answers.
+// Start starts a browser, and returns once it answers.
 func Start(ctx context.Context, options Options) (*Process, error) {
-	scratch, err := newScratch()
+	p := &Process{exited: make(chan struct{}), afterExit: options.AfterExit}
+	profile, err := p.prepareProfile(options)
 	if err != nil {
-		return nil, fmt.Errorf("making the browser's profile: %w", err)
+		return nil, errors.Join(fmt.Errorf("making the browser's profile: %w", err), p.cleanUp())
 	}
-	p := &Process{scratch: scratch, exited: make(chan struct{})}
 	var output tail
-	p.cmd = exec.Command(options.Path, flags(options, scratch.profile())...)
+	p.cmd = exec.Command(options.Path, append(flags(options, profile), quietFlags()...)...)
 	p.cmd.Stdout, p.cmd.Stderr = &output, &output
 	p.cmd.WaitDelay = time.Second // A helper process may hold the output open.
 	if err := p.spawn(); err != nil {
-		return nil, errors.Join(fmt.Errorf("starting %s: %w", options.Path, err), scratch.remove())
+		return nil, errors.Join(fmt.Errorf("starting %s: %w", options.Path, err), p.cleanUp())
 	}
 
 	ctx, cancel := context.WithTimeoutCause(ctx, startLimit, fmt.Errorf("no answer in %v", startLimit))
@@ -61,6 +72,16 @@ func Start(ctx context.Context, options Options) (*Process, error) {
 		return nil, fmt.Errorf("the browser %s did not start: %w\n%s", options.Path, err, strings.TrimSpace(string(output)))
 	}
 	return p, nil
+}
+
+func (p *Process) prepareProfile(options Options) (profile string, err error) {
+	if profile = options.Profile; profile == "" {
+		if p.scratch, err = newScratch(); err != nil {
+			return "", err
+		}
+		profile = p.scratch.profile()
+	}
+	return profile, options.writePreferences(profile)
 }
 
 func (p *Process) spawn() error {
@@ -87,18 +108,40 @@ func (p *Process) spawn() error {
 	return nil
 }
 
-// PID is the browser's process id.
-func (p *Process) PID() int { return p.cmd.Process.Pid }
+// PID is the browser's process id, or 0 for one that is attached.
+func (p *Process) PID() int {
+	if p.Attached() {
+		return 0
+	}
+	return p.cmd.Process.Pid
+}
 
-// Close returns once the process and its profile are gone.
+// Close returns once the process is gone, and a fresh profile with it.
 func (p *Process) Close() error {
 	p.Conn.Close() // The end of the pipe makes the browser shut down in order.
+	if p.Attached() {
+		return nil
+	}
+	limit := exitLimit
+	if p.scratch == nil {
+		limit = savingLimit
+	}
 	select {
 	case <-p.exited:
-	case <-time.After(exitLimit):
+	case <-time.After(limit):
 	}
 	killAll(p.cmd)
 	<-p.exited
+	return p.cleanUp()
+}
+
+func (p *Process) cleanUp() error {
+	if p.afterExit != nil {
+		defer p.afterExit()
+	}
+	if p.scratch == nil {
+		return nil
+	}
 	return p.scratch.remove()
 }
 

@@ -15,6 +15,7 @@ func Root() *cobra.Command {
 	root.AddCommand(
 		serveCommand(),
 		researchCommand(),
+		loginCommand(),
 		installCommand(),
 		uninstallCommand(),
 		initCommand(),

@@ -10,20 +10,23 @@ import (
 
 	"github.com/pilothouse-dev/pilothouse/internal/app"
 	"github.com/pilothouse-dev/pilothouse/internal/config"
+	"github.com/pilothouse-dev/pilothouse/internal/mcphttp"
 	"github.com/pilothouse-dev/pilothouse/internal/mcpserver"
 	"github.com/pilothouse-dev/pilothouse/internal/terminal"
 )
 
 type serveOptions struct {
-	stdio  bool
-	groups []string
+	stdio, http bool
+	host        string
+	port        uint16
+	groups      []string
 }
 
 func serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "serve",
 		Short:   "Serve the tools to an agent over MCP",
-		Example: "  pilothouse serve\n  pilothouse serve --tools browser",
+		Example: "  pilothouse serve\n  pilothouse serve --tools browser\n  pilothouse serve --http --port 8931",
 		Args:    cobra.NoArgs,
 	}
 	options := addServeFlags(cmd)
@@ -35,7 +38,7 @@ func serveCommand() *cobra.Command {
 func serveWhenPiped(root *cobra.Command) {
 	options := addServeFlags(root)
 	root.RunE = func(cmd *cobra.Command, _ []string) error {
-		if !options.stdio && terminal.Is(os.Stdin) {
+		if !options.stdio && !options.http && terminal.Is(os.Stdin) {
 			return cmd.Help()
 		}
 		return serve(cmd, options)
@@ -46,17 +49,27 @@ func serveWhenPiped(root *cobra.Command) {
 func addServeFlags(cmd *cobra.Command) *serveOptions {
 	var options serveOptions
 	cmd.Flags().BoolVar(&options.stdio, "mcp", false, "serve on standard input and output, which is the default")
+	cmd.Flags().BoolVar(&options.http, "http", false, "serve Streamable HTTP at "+mcphttp.Path+", with one browser for all clients")
+	cmd.Flags().StringVar(&options.host, "host", "127.0.0.1", "the address for --http; any but loopback needs PILOTHOUSE_MCP_TOKEN")
+	cmd.Flags().Uint16Var(&options.port, "port", 8931, "the port for --http")
+	cmd.MarkFlagsMutuallyExclusive("mcp", "http")
 	cmd.Flags().StringSliceVar(&options.groups, "tools", app.Groups, "the groups of tools to offer")
 	config.AddFlags(cmd.Flags())
 	return &options
 }
 
 func serve(cmd *cobra.Command, options *serveOptions) error {
+	if !options.http && (cmd.Flags().Changed("port") || cmd.Flags().Changed("host")) {
+		return usageError{errors.New("--port and --host go with --http")}
+	}
 	return withApp(cmd, func(a *app.App) error {
 		client := a.NewClient()
 		tools, err := client.Tools(options.groups...)
 		if err != nil {
 			return usageError{err}
+		}
+		if options.http {
+			return errors.Join(client.Close(), serveHTTP(cmd, a, options))
 		}
 		return errors.Join(mcpserver.New(tools).Run(cmd.Context(), &mcp.StdioTransport{}), client.Close())
 	})

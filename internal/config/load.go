@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -44,10 +45,10 @@ func (d definition) key() string {
 	return strings.Join(words, "")
 }
 
-// AddFlags gives a command a flag for each setting, apart from names that it already uses.
-func AddFlags(flags *pflag.FlagSet) {
+// AddFlags gives a command a flag for each setting, or for those named, apart from flags that it already has.
+func AddFlags(flags *pflag.FlagSet, only ...string) {
 	for _, d := range definitions() {
-		if d.confidential || flags.Lookup(d.flag()) != nil {
+		if d.confidential || flags.Lookup(d.flag()) != nil || only != nil && !slices.Contains(only, d.name) {
 			continue
 		}
 		if usage := strings.ReplaceAll(d.meaning, "`", ""); d.value.isToggle {

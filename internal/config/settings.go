@@ -2,6 +2,7 @@
 package config
 
 import (
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -32,6 +33,8 @@ type Settings struct {
 	AllowedHosts hosts.List
 	ProjectHosts hosts.List
 	AllowPrivate bool
+	// Authorities are trusted beside the system's.
+	Authorities []*x509.Certificate
 
 	// Secrets is JSON, not yet checked.
 	Secrets             string
@@ -97,7 +100,7 @@ func definitions() []definition {
 		{
 			name: "ATTACH", fallback: "none",
 			meaning: "The debugging port or address of a Chrome that you started, to use in place of a new one.",
-			value:   text(func(s *Settings) *string { return &s.Attach }),
+			value:   value{set: setAttach},
 		},
 		{
 			name: "ALLOWED_HOSTS", fallback: "any public host",
@@ -110,6 +113,11 @@ func definitions() []definition {
 			meaning: "Opens loopback and private networks.",
 			value:   toggle(func(s *Settings) *bool { return &s.AllowPrivate }),
 			narrow:  onlyOff(func(s *Settings) *bool { return &s.AllowPrivate }),
+		},
+		{
+			name: "CA_FILE", fallback: "none",
+			meaning: "A PEM file of more certificate authorities to trust, such as that of a proxy that inspects traffic.",
+			value:   value{set: setAuthorities},
 		},
 		{
 			name: "SECRETS", fallback: "none", confidential: true,

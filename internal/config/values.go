@@ -1,6 +1,9 @@
 package config
 
 import (
+	"bytes"
+	"crypto/x509"
+	"encoding/pem"
 	"errors"
 	"fmt"
 	"os"
@@ -137,6 +140,50 @@ func setProfile(s *Settings, name string) error {
 	s.Profile = strings.ToLower(name)
 	if len(name) > 64 || strings.Trim(s.Profile, "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" {
 		return fmt.Errorf("%.80q is not a name of at most 64 letters, digits, - and _", name)
+	}
+	return nil
+}
+
+// setAttach takes a port, a host and a port, or the URL of either the port or its WebSocket.
+func setAttach(s *Settings, text string) error {
+	if _, err := strconv.Atoi(text); err == nil {
+		text = "127.0.0.1:" + text
+	}
+	if !strings.Contains(text, "://") {
+		text = "http://" + text
+	}
+	s.Attach = strings.TrimSuffix(text, "/")
+	if rest, isSocket := strings.CutPrefix(text, "ws"); isSocket {
+		text = "http" + rest
+	}
+	if h, err := hosts.FromURL(text); err != nil || !h.IsLoopback() {
+		return errors.New("expected a port on this machine, such as 9222, or its http:// or ws:// address")
+	}
+	return nil
+}
+
+func setAuthorities(s *Settings, text string) error {
+	path, err := absolute(text)
+	if err != nil {
+		return err
+	}
+	rest, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	rest = bytes.TrimPrefix(rest, []byte("\ufeff"))
+	for block, rest := pem.Decode(rest); block != nil; block, rest = pem.Decode(rest) {
+		if block.Type != "CERTIFICATE" {
+			continue
+		}
+		authority, err := x509.ParseCertificate(block.Bytes)
+		if err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		s.Authorities = append(s.Authorities, authority)
+	}
+	if s.Authorities == nil {
+		return fmt.Errorf("%s holds no certificate in PEM form", path)
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/idna"
 )
@@ -105,7 +106,7 @@ func canonical(name string) (string, error) {
 func asciiName(name string) (string, bool) {
 	ascii, err := idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false)).ToASCII(name)
 	ascii = strings.TrimSuffix(ascii, ".")
-	wellFormed := err == nil && len(ascii) <= 253 && !strings.Contains("."+ascii+".", "..")
+	wellFormed := err == nil && utf8.ValidString(name) && len(ascii) <= 253 && !strings.Contains("."+ascii+".", "..")
 	return ascii, wellFormed && strings.Trim(ascii, "abcdefghijklmnopqrstuvwxyz0123456789.-_*") == ""
 }
 

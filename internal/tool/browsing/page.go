@@ -46,7 +46,7 @@ func (a *Agent) pageTools() []tool.Definition {
 }
 
 func (a *Agent) navigate(ctx context.Context, args navigateArgs) (tool.Reply, error) {
-	address, err := completeURL(args.URL)
+	address, err := CompleteURL(args.URL)
 	if err != nil {
 		return tool.Reply{}, err
 	}
@@ -61,8 +61,8 @@ func (a *Agent) navigate(ctx context.Context, args navigateArgs) (tool.Reply, er
 	return tool.Reply{Text: snapshot.Brief(done.Outcome)}, nil
 }
 
-// completeURL adds the scheme that people leave out: http for this machine and for bare addresses, else https.
-func completeURL(typed string) (string, error) {
+// CompleteURL adds the scheme that people leave out: http for this machine and for bare addresses, else https.
+func CompleteURL(typed string) (string, error) {
 	typed = strings.TrimSpace(typed)
 	if word := strings.ToLower(typed); word == action.Back || word == action.Forward || word == action.Reload {
 		return word, nil

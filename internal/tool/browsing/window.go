@@ -35,7 +35,7 @@ func (a *Agent) tabs(ctx context.Context, args tabsArgs) (tool.Reply, error) {
 	case args.Close != "":
 		return a.act(ctx, action.Action{Kind: action.CloseTab, Tab: args.Close})
 	case args.Open != "":
-		address, err := completeURL(args.Open)
+		address, err := CompleteURL(args.Open)
 		if err != nil {
 			return tool.Reply{}, err
 		}

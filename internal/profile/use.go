@@ -1,0 +1,32 @@
+package profile
+
+import (
+	"context"
+	"errors"
+
+	"github.com/pilothouse-dev/pilothouse/internal/chrome"
+	"github.com/pilothouse-dev/pilothouse/internal/config"
+)
+
+// Use takes the profile that the settings name for a browser that is about to start, until that has exited.
+func Use(ctx context.Context, settings config.Settings, launch *chrome.Options) error {
+	p, err := open(ctx, settings.Home, settings.Profile)
+	if err != nil {
+		return err
+	}
+	launch.Path, launch.Caveat, err = p.browser(func() (string, error) {
+		// A full browser comes first even when hidden, so that the profile can later be shown for a sign-in.
+		if path, err := chrome.Find(settings.Chrome, false); err == nil {
+			return path, nil
+		}
+		return chrome.Find(settings.Chrome, launch.Headless)
+	}, settings.Chrome != "")
+	if err != nil {
+		return errors.Join(err, p.close())
+	}
+	launch.Profile = p.dataDir()
+	launch.AfterExit = func() { _ = p.close() } // the system frees the lock at the latest when we exit
+	// Many sign-ins are session cookies, which Chromium keeps only for a session that is to be restored.
+	launch.Flags = append(launch.Flags, "--restore-last-session")
+	return nil
+}

@@ -1,0 +1,42 @@
+// Runs DuckDuckGo's autoconsent, whose rules find the way to refuse through a banner's settings.
+// It runs in the page's own world, since some rules call the consent platform's functions.
+import AutoConsent, { filterCompactRules, type IndexedCMPRuleset } from '@duckduckgo/autoconsent';
+import rules from '@duckduckgo/autoconsent/rules/compact-rules.json';
+
+interface Options {
+  /** The labels of the banner's buttons that accept, in lower case. */
+  accepting: string[];
+  limitMs: number;
+}
+
+/** Returns whether a rule ran to its end in time. */
+export async function optOut({ accepting, limitMs }: Options): Promise<boolean> {
+  // Some rules dismiss a banner by pressing its only button.
+  const veto = (event: Event): void => {
+    const pressed = event.composedPath()[0];
+    if (event.isTrusted || !(pressed instanceof HTMLElement)) return;
+    const labels = [pressed.innerText, pressed.ariaLabel, pressed.getAttribute('value')];
+    if (!labels.some(label => label && accepting.includes(label.replace(/\s+/g, ' ').trim().toLowerCase()))) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  const consent = new AutoConsent(async () => {});
+  consent.initialize(
+    { enabled: false, isMainWorld: true, enablePrehide: false, logs: { lifecycle: false, rulesteps: false, detectionsteps: false, evals: false, errors: false, messages: false, waits: false } },
+    null,
+  );
+  consent.parseDeclarativeRules({ autoconsent: [], compact: filterCompactRules(rules as unknown as IndexedCMPRuleset, { url: location.href, mainFrame: window === top }) });
+
+  const run = async (): Promise<boolean> => {
+    for (const platform of await consent.findCmp(0)) {
+      if (!platform.isCosmetic && (await platform.detectPopup())) return platform.optOut();
+    }
+    return false;
+  };
+  addEventListener('click', veto, true);
+  const running = run()
+    .catch(() => false)
+    .finally(() => removeEventListener('click', veto, true));
+  const timeUp = new Promise<boolean>(resolve => AbortSignal.timeout(limitMs).addEventListener('abort', () => resolve(false)));
+  return Promise.race([running, timeUp]);
+}
