@@ -31,9 +31,10 @@ type Guard func(ctx context.Context, browser adapter.Adapter, s *Step, next Perf
 
 // Runner is one agent's path to its browser. Callers make one call at a time.
 type Runner struct {
-	browser adapter.Adapter
-	guards  []Guard
-	privacy Privacy
+	browser  adapter.Adapter
+	guards   []Guard
+	privacy  Privacy
+	watchers []Watcher
 }
 
 // NewRunner returns a Runner whose guards run in the order given, the first outermost.
@@ -51,8 +52,11 @@ func (r *Runner) Do(ctx context.Context, a action.Action, view state.View) (Step
 	s := Step{Action: a, Target: target, View: view}
 	err = r.from(0)(r.maskingQuestions(ctx), &s)
 	s = r.maskedStep(s)
-	s.Action = a
-	return s, r.Masker().Error(err)
+	s.Action, err = a, r.Masker().Error(err)
+	for _, watch := range r.watchers {
+		watch(ctx, &s, err)
+	}
+	return s, err
 }
 
 func (r *Runner) from(guard int) Perform {
