@@ -46,7 +46,7 @@ func (t *tab) readPDF(ctx context.Context) (state.Document, error) {
 	t.in.update(func() { shown, address, response = t.main.document, t.main.url, t.main.responses[t.main.loader] })
 	switch {
 	case shown != nil && strings.HasPrefix(address, "blob:"):
-		return t.parsePDF(ctx, shown, address, func() ([]byte, error) { return callReader[[]byte](ctx, shown, "blobPDF", nil) })
+		return t.parsePDF(ctx, shown, address, func() ([]byte, error) { return shown.blobPDF(ctx) })
 	case response == nil || !strings.HasPrefix(strings.ToLower(response.Header.Get("Content-Type")), "application/pdf"):
 		return state.Document{}, nil
 	case response.Method != http.MethodGet:
@@ -96,6 +96,14 @@ func (t *tab) downloadedPDF(ctx context.Context, d *download) ([]byte, error) {
 		return nil, nil
 	}
 	return io.ReadAll(io.LimitReader(file, pdf.MaxBytes+1))
+}
+
+func (d *document) blobPDF(ctx context.Context) ([]byte, error) {
+	file, err := callReader[[]byte](ctx, d, "blobPDF", nil)
+	if err != nil && strings.Contains(err.Error(), "Failed to fetch") {
+		err = errors.New("the page that made this PDF has let go of it, so its text cannot be read. Look at it with browser_screenshot")
+	}
+	return file, err
 }
 
 // fetchPDF has the browser load the file again, from its cache or with the tab's cookies: its viewer hands out no bytes.

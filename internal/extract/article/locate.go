@@ -1,6 +1,7 @@
 package article
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -153,7 +154,10 @@ func (t *tree) model(core *block) *line {
 	return best
 }
 
-func (l *line) kind() string { return l.block.label() + " in " + l.block.parent.label() }
+// kind is the same for the lines that a page sets alike.
+func (l *line) kind() string {
+	return fmt.Sprint(l.block.label(), " in ", l.block.parent.label(), l.Font.Size)
+}
 
 func (b *block) label() string {
 	switch {

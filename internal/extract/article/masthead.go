@@ -8,6 +8,7 @@ import (
 
 var (
 	isQuotationOrCaption = prose.SetOf("blockquote figcaption nav")
+	isHeaderTag          = prose.SetOf("header")
 	isSideTag            = prose.SetOf("aside")
 	isCreditWord         = prose.SetOf("caption photo image photographer")
 )
@@ -28,6 +29,11 @@ func (t *tree) masthead(headline *line, body []*line) []*line {
 	}
 	above := slices.Clone(between(top-5, top))
 	slices.Reverse(above)
+	// A site's own header often shows today's date.
+	above = slices.DeleteFunc(above, func(l *line) bool {
+		header := l.within(isHeaderTag)
+		return header != nil && !header.holds(headline) && l.within(isArticleTag) == nil
+	})
 	lines := slices.Concat(between(top, min(start+2, top+40)), above, between(max(start-6, top+40), start), between(end, end+7))
 	return slices.DeleteFunc(lines, func(l *line) bool {
 		return l == headline || l.length > 250 || l.partBelow(nil) > max(furniture, body[0].partBelow(nil)) ||

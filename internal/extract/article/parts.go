@@ -38,11 +38,29 @@ var (
 
 // classify gives each block its part. What holds the headline frames the article, whatever it is called.
 func (t *tree) classify(headline *line) {
+	own := t.ownArticle(headline)
 	for _, b := range t.blocks {
 		if b.parent != nil && (!b.holds(headline) || b.Tag == "header" && b.length < 1000) {
 			b.part = t.partOf(b)
 		}
+		if b.Tag == "article" && own != nil && b.first >= own.end && !b.isBody() {
+			b.part = elsewhere // The next story of an endless page.
+		}
 	}
+}
+
+// ownArticle returns the <article> around the headline, if that has some text too.
+func (t *tree) ownArticle(headline *line) *block {
+	if headline == nil {
+		return nil
+	}
+	own, worth := headline.within(isArticleTag), 0.0
+	for i := headline.index; own != nil && i < own.end; i++ {
+		if worth += t.lines[i].worth(); worth > 250 {
+			return own
+		}
+	}
+	return nil
 }
 
 func (t *tree) partOf(b *block) part {
