@@ -84,7 +84,7 @@ func TestRulesGoThroughSettingsAndNeverAccept(t *testing.T) {
 			`<button id=onetrust-pc-btn-handler onclick="this.parentNode.remove(); centre.hidden = false">Cookie settings</button></div>
 			<div id=onetrust-consent-sdk><div id=centre hidden><input type=checkbox class=category-switch-handler id=ads checked>
 			<button class=save-preference-btn-handler onclick="hit('ads ' + ads.checked); centre.remove()">Confirm my choices</button></div></div>`,
-		"/single": article + `<div id=hu style="position:fixed;bottom:0"><div class="hu-wrapper">` + notice +
+		"/single": article + `<div id=hu class=hu-visible style="position:fixed;bottom:0"><div class="hu-wrapper">` + notice +
 			`<button id=hu-cookies-save onclick="hit('accepted')">Accept</button></div></div>`,
 	})
 	agent := browsertest.NewAgent(t, shared)
