@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"encoding/json"
@@ -24,15 +25,35 @@ const queryLimitMs = 3000
 func (s *Session) Query(ctx context.Context, expression string) (json.RawMessage, error) {
 	return onCurrentTab(ctx, s, func(t *tab) (json.RawMessage, error) {
 		return onDocument(ctx, t, func(d *document) (json.RawMessage, error) {
-			value, err := d.query(ctx, "pilothouseJSON(("+strings.TrimRight(expression, "; \t\n")+"\n))")
-			if err != nil && strings.HasPrefix(err.Error(), "SyntaxError") {
-				// Statements, of which the last gives the value.
-				source, _ := json.Marshal(expression)
-				value, err = d.query(ctx, "(() => pilothouseJSON(eval("+string(source)+")))()")
+			var first error
+			for _, form := range forms(expression) {
+				value, err := d.query(ctx, "pilothouseJSON(("+form+"\n))")
+				if err == nil || !strings.HasPrefix(err.Error(), "SyntaxError") || strings.Contains(err.Error(), "Failed to execute") {
+					return value, explainQuery(err)
+				}
+				first = cmp.Or(first, err)
 			}
-			return value, explainQuery(err)
+			return nil, first
 		})
 	})
+}
+
+// forms lists the ways to read a query: as an expression, as statements of which the last gives the value, and as
+// the body of a function. The engine's parser picks the one that fits.
+func forms(query string) []string {
+	const maxSplits = 12
+	query = strings.TrimRight(query, "; \t\r\n")
+	all := []string{query}
+	for head := query; len(all) <= maxSplits; {
+		at := strings.LastIndexAny(head, ";}\n")
+		if at < 0 {
+			break
+		}
+		if head = head[:at]; at+1 < len(query) {
+			all = append(all, "() => {"+query[:at+1]+"\nreturn ("+query[at+1:]+"\n)}")
+		}
+	}
+	return append(all, "() => {"+query+"\n}")
 }
 
 func explainQuery(err error) error {
@@ -40,7 +61,8 @@ func explainQuery(err error) error {
 	case err == nil || interrupted(err) || errors.Is(err, errFrozen):
 		return err
 	case strings.Contains(err.Error(), "Possible side-effect"):
-		return action.Refuse(action.ReadOnly, "the expression could change something, so it was not run. A query only reads: act with the other tools.")
+		return action.Refuse(action.ReadOnly, "the expression could change something, so it was not run. A query only reads: act with the other tools. "+
+			"Object spread, XPath and cloneNode count as changes; use Object.assign and CSS selectors.")
 	case strings.Contains(err.Error(), "Execution was terminated"):
 		return fmt.Errorf("the expression was stopped after %d s", queryLimitMs/1000)
 	case strings.HasPrefix(err.Error(), "ReferenceError"):

@@ -1,0 +1,28 @@
+// Makes JSON of whatever a query gives.
+
+const MAX_DEPTH = 12;
+const MAX_ELEMENT_CHARS = 2000;
+
+function element(el: Element): unknown {
+  const text = (el instanceof HTMLElement ? el.innerText : (el.textContent ?? '')).trim();
+  return `<${el.localName}${el.id && ` id=${el.id}`}>${text.length > MAX_ELEMENT_CHARS ? `${text.slice(0, MAX_ELEMENT_CHARS)}…` : text}`;
+}
+
+function plain(value: unknown, path: unknown[]): unknown {
+  if (typeof value === 'bigint' || typeof value === 'symbol' || (typeof value === 'number' && !Number.isFinite(value))) return String(value);
+  if (typeof value !== 'object' || value === null) return typeof value === 'function' ? null : (value ?? null);
+  if (value instanceof Promise) throw new TypeError('a query cannot wait for a promise');
+  if (path.includes(value) || path.length > MAX_DEPTH) return '…';
+  if (value instanceof Element) return element(value);
+  if (value instanceof Node) return value.textContent;
+  if (value instanceof Date) return value.toISOString();
+  if (value instanceof Location) return value.href;
+  const inner = (each: unknown): unknown => plain(each, [...path, value]);
+  if ('toJSON' in value && typeof value.toJSON === 'function') return inner(value.toJSON());
+  if (value instanceof Map) return Object.fromEntries([...value].map(([key, each]) => [String(key), inner(each)]));
+  if (Symbol.iterator in value) return Array.from(value as Iterable<unknown>, inner);
+  return Object.fromEntries(Object.keys(value).map(key => [key, inner((value as Record<string, unknown>)[key])]));
+}
+
+/** A function is called, since agents that know other tools write queries as functions. */
+export const toJSON = (value: unknown): string => JSON.stringify(plain(typeof value === 'function' ? value() : value, []));
