@@ -4,7 +4,7 @@ import "context"
 
 // Reach is what a query on the current tab could read, seen or not.
 type Reach struct {
-	// Password is set when a password field has a value.
+	// Password is set when a field holds a password, or what was typed as a secret.
 	Password bool `json:"password,omitempty"`
 	// Texts hold the markup, the fields' values, the addresses, the cookies and the storage.
 	Texts []string `json:"texts,omitempty"`

@@ -44,6 +44,8 @@ type Page struct {
 	// Headings and Messages come from the whole top document, whatever the scope.
 	Headings []string  `json:"headings,omitempty"`
 	Messages []Message `json:"messages,omitempty"`
+	// Challenge is set when a short page embeds a CAPTCHA that has not been answered.
+	Challenge bool `json:"challenge,omitempty"`
 	// Dialog is an open alert, confirm or prompt. The page cannot be read under one, so Lines is then empty.
 	Dialog *Dialog `json:"dialog,omitempty"`
 }

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
+	"github.com/pilothouse-dev/pilothouse/internal/ask"
 	"github.com/pilothouse-dev/pilothouse/internal/browser"
 	"github.com/pilothouse-dev/pilothouse/internal/tool"
 	"github.com/pilothouse-dev/pilothouse/internal/tool/browsing"
@@ -22,12 +24,14 @@ type Client struct {
 	Agent   *browsing.Agent
 	// turn is held by the call that is using the client's tabs.
 	turn chan struct{}
+	// cancel ends that call, which may be waiting for an answer from a client that has gone.
+	cancel atomic.Pointer[context.CancelFunc]
 }
 
 // NewClient starts nothing.
 func (a *App) NewClient() *Client {
 	runner, session := a.NewRunner(browser.SessionOptions{})
-	return &Client{app: a, Session: session, Agent: &browsing.Agent{Runner: runner}, turn: make(chan struct{}, 1)}
+	return &Client{app: a, Session: session, Agent: &browsing.Agent{Runner: runner, People: a.Acts.People(session)}, turn: make(chan struct{}, 1)}
 }
 
 // Tools returns the tools of the named groups.
@@ -49,8 +53,14 @@ func (c *Client) Tools(groups ...string) ([]tool.Definition, error) {
 func (c *Client) inTurn(tools ...tool.Definition) []tool.Definition {
 	for i, definition := range tools {
 		tools[i].Run = func(ctx context.Context, arguments json.RawMessage) (tool.Reply, error) {
+			ctx, cancel := context.WithCancel(ctx)
+			defer cancel()
+			if len(c.turn) > 0 {
+				ask.Supersede(ctx)
+			}
 			select {
 			case c.turn <- struct{}{}:
+				c.cancel.Store(&cancel)
 				defer func() { <-c.turn }()
 			case <-ctx.Done():
 			}
@@ -63,8 +73,11 @@ func (c *Client) inTurn(tools ...tool.Definition) []tool.Definition {
 	return tools
 }
 
-// Close waits for the call under way, which should have been cancelled, and closes the client's tabs.
+// Close ends the call under way, and closes the client's tabs.
 func (c *Client) Close() error {
+	if cancel := c.cancel.Load(); cancel != nil {
+		(*cancel)()
+	}
 	c.turn <- struct{}{}
 	defer func() { <-c.turn }()
 	return c.Agent.Runner.Close()

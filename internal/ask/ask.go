@@ -42,9 +42,10 @@ var (
 )
 
 type (
-	askerKey    struct{}
-	approvalKey struct{}
-	progressKey struct{}
+	askerKey     struct{}
+	approvalKey  struct{}
+	progressKey  struct{}
+	supersedeKey struct{}
 )
 
 // With returns a context whose questions go to asker. With nil, nobody is asked.
@@ -92,5 +93,18 @@ func WithProgress(ctx context.Context, report func(message string)) context.Cont
 func Progress(ctx context.Context, message string) {
 	if report, ok := ctx.Value(progressKey{}).(func(string)); ok {
 		report(message)
+	}
+}
+
+// WithSupersede returns a context in which Supersede calls dismiss.
+func WithSupersede(ctx context.Context, dismiss func()) context.Context {
+	return context.WithValue(ctx, supersedeKey{}, dismiss)
+}
+
+// Supersede is for a call that has to wait for an earlier one. It dismisses the questions that the caller has
+// walked away from, as a client does when its user interrupts it.
+func Supersede(ctx context.Context) {
+	if dismiss, ok := ctx.Value(supersedeKey{}).(func()); ok {
+		dismiss()
 	}
 }

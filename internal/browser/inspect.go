@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -45,7 +46,7 @@ func (s *Session) Inspect(ctx context.Context, a action.Action) (action.Target, 
 			if t := s.current; t != nil {
 				target.PageURL = t.main.url
 				if a.Kind == action.Answer {
-					target.Dialog = t.dialog
+					target.Dialog, target.FrameURL = t.dialog, cmp.Or(t.dialogURL, t.main.url)
 				}
 			}
 		})
@@ -63,8 +64,11 @@ func trigger(a action.Action) string {
 	case a.Kind == action.Type && a.Submit:
 		return "Enter"
 	case a.Kind == action.Press:
-		if c, _ := parseChord(a.Key); c.key.Code == "Enter" || c.key.Code == "Space" {
+		switch c, _ := parseChord(a.Key); {
+		case c.key.Code == "Enter" || c.key.Code == "Space":
 			return c.key.Code
+		case c.modifiers&alt != 0:
+			return "Alt+" + c.key.Key
 		}
 	}
 	return ""

@@ -45,6 +45,8 @@ type tab struct {
 	frames   map[protocol.FrameID]*frame
 	children []target.SessionID
 	dialog   *state.Dialog
+	// dialogURL is the address of the frame that opened the dialog.
+	dialogURL string
 	// lost says why the tab can no longer be used.
 	lost error
 	// popupURL is the address of a tab that the page has asked for and that has not appeared yet.
@@ -82,6 +84,7 @@ func (in *instance) attachTab(session cdp.Session, info *target.Info) (detach fu
 	on(in, session, inspector.TargetCrashed, func(*inspector.EventTargetCrashed) { t.close(errCrashed) })
 	on(in, session, page.JavascriptDialogOpening, func(e *page.EventJavascriptDialogOpening) {
 		t.dialog = &state.Dialog{Kind: string(e.Type), Message: e.Message, Default: e.DefaultPrompt}
+		t.dialogURL = e.URL
 	})
 	on(in, session, page.JavascriptDialogClosed, func(*page.EventJavascriptDialogClosed) { t.dialog = nil })
 	t.followDrags()

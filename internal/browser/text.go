@@ -52,8 +52,8 @@ func (d *document) textOf(ctx context.Context, source textSource) (string, error
 		return plainText(seen.Page), err
 	}
 	seen, err := control{document: d, id: source.ID, ref: "the field"}.read(ctx, source.Kind == "code")
-	if seen.Password {
-		return "", action.Refuse(action.NotAllowed, "a password field is never read.")
+	if seen.Password || seen.Concealed {
+		return "", action.Refuse(action.NotAllowed, "a field that holds a password or a part of a secret is never read.")
 	}
 	return seen.Value, err
 }

@@ -30,6 +30,7 @@ type field struct {
 type reading struct {
 	Value     string `json:"value"`
 	Password  bool   `json:"password"`
+	Concealed bool   `json:"concealed"`
 	Suggested int    `json:"suggested"`
 }
 
@@ -97,7 +98,7 @@ func (p *performance) fill(ctx context.Context, slowly bool) (field, error) {
 			return field{}, err
 		}
 	}
-	f, err := ask[field](ctx, c, "prepareField", args{"text": p.Text})
+	f, err := ask[field](ctx, c, "prepareField", args{"text": p.Text, "secret": p.Sensitive})
 	if err != nil {
 		return f, err
 	}
@@ -227,7 +228,7 @@ func (p *performance) check(ctx context.Context, f field) error {
 	if err != nil || f.Kind == "set" && seen.Value != "" && sameSetting(p.Text, seen.Value) {
 		return err
 	}
-	got, hidden := strings.ReplaceAll(seen.Value, "\r\n", "\n"), seen.Password || p.Sensitive
+	got, hidden := strings.ReplaceAll(seen.Value, "\r\n", "\n"), seen.Password || seen.Concealed || p.Sensitive
 	switch fit := compare(p.Text, got, f.Kind, seen.Suggested); {
 	case fit == exact:
 	case fit == lost || seen.Password:

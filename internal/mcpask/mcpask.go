@@ -23,8 +23,7 @@ const (
 type Client struct {
 	mu sync.Mutex
 	// parked holds the calls that wait for the client to come back, by the state that it was given.
-	parked  map[string]*round
-	running sync.WaitGroup
+	parked map[string]*round
 }
 
 // Wrap returns a handler in whose context ask.User and ask.Progress reach the client.

@@ -48,10 +48,7 @@ func connect(t *testing.T, revision string, options *mcp.ClientOptions) *fixture
 	if f.ClientSession, err = mcp.NewClient(&mcp.Implementation{Name: "client"}, options).Connect(t.Context(), near, nil); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() {
-		f.Close()
-		f.asking.Close()
-	})
+	t.Cleanup(func() { f.Close() })
 	return f
 }
 
@@ -141,7 +138,7 @@ func TestAnAnswerCountsOnceAndOnlyWhenAskedFor(t *testing.T) {
 func TestALateYesAnswersNothing(t *testing.T) {
 	for name, leave := range map[string]func(*fixture){
 		"timed out": func(*fixture) { time.Sleep(time.Minute) },
-		"moved on":  func(f *fixture) { f.asking.MoveOn() },
+		"moved on":  func(f *fixture) { f.asking.moveOn() },
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {

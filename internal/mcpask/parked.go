@@ -19,7 +19,8 @@ const (
 	sameTurn = 2 * time.Second
 )
 
-// call is a handler that runs once, however many requests its questions take. No step is ever run twice.
+// call is a handler that runs once, however many requests its questions take, so no step is ever run twice. It
+// outlives its request: the handler's owner ends it when the client goes.
 type call struct {
 	tool      string
 	cancel    context.CancelFunc
@@ -45,12 +46,13 @@ func (c *Client) start(ctx context.Context, request *mcp.CallToolRequest, handle
 	running := &call{tool: request.Params.Name, cancel: cancel, questions: make(chan *round), ended: make(chan struct{})}
 	running.report.Store(new(reporter(ctx, request)))
 	lasting = ask.WithProgress(ask.With(lasting, running.ask), func(message string) { (*running.report.Load())(message) })
-	c.running.Go(func() {
+	lasting = ask.WithSupersede(lasting, c.moveOn)
+	go func() {
 		defer cancel()
 		defer close(running.ended)
 		running.result, running.err = handler(lasting, request)
 		running.endedAt = time.Now()
-	})
+	}()
 	return c.follow(ctx, running)
 }
 
@@ -130,9 +132,8 @@ func (r *round) give(answer *mcp.ElicitResult) {
 	}
 }
 
-// MoveOn leaves the open questions unanswered. It is for a new call that needs the browser, which a parked call
-// holds: a client whose user has interrupted it never comes back with the answer.
-func (c *Client) MoveOn() {
+// moveOn leaves the open questions unanswered, so that their calls give up the browser.
+func (c *Client) moveOn() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, r := range c.parked {
@@ -140,14 +141,4 @@ func (c *Client) MoveOn() {
 			r.give(nil)
 		}
 	}
-}
-
-// Close cancels the parked calls and waits for them. The client's requests must have ended.
-func (c *Client) Close() {
-	c.mu.Lock()
-	for _, r := range c.parked {
-		r.call.cancel()
-	}
-	c.mu.Unlock()
-	c.running.Wait()
 }

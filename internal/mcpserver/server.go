@@ -9,6 +9,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/pilothouse-dev/pilothouse/internal/mcpask"
 	"github.com/pilothouse-dev/pilothouse/internal/tool"
 	"github.com/pilothouse-dev/pilothouse/internal/version"
 )
@@ -19,11 +20,12 @@ const instructions = "Replies start with what an action caused, then show what c
 // New returns the server of one client.
 func New(tools []tool.Definition) *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "pilothouse", Version: version.String()}, &mcp.ServerOptions{Instructions: instructions})
+	user := &mcpask.Client{}
 	for _, definition := range tools {
 		server.AddTool(&mcp.Tool{
 			Name: definition.Name, Description: definition.Description, InputSchema: definition.Schema,
 			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: definition.Effect == tool.Reads, DestructiveHint: new(definition.Effect == tool.Destroys)},
-		}, handler(definition))
+		}, user.Wrap(handler(definition)))
 	}
 	return server
 }

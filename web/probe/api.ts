@@ -11,6 +11,7 @@ import { nodeOf, number, resolve } from './refs';
 import { Refusal } from './refusal';
 import { CODE_EDITORS, holdsValue, isCodeEditor, isToggle, roleOf } from './roles';
 import { type Direction, scroll, type Scrolled } from './scroll';
+import { reach } from './secrets';
 import { settle } from './settle';
 import { statesOf } from './control';
 import { focusTarget, type Target, targetOf, type Trigger } from './target';
@@ -48,6 +49,7 @@ export const api = {
   nextFrame,
   nextFrames: (): Promise<void> => nextFrame().then(nextFrame),
   liftGate,
+  reach,
 
   observe(view: View): Observation & { changed: boolean } {
     const changed = !!view.afterAction && end();
@@ -89,7 +91,7 @@ export const api = {
   aimField: ({ id }: ByID): Promise<Aim> => reveal(resolve(id)),
   focusField: ({ id }: ByID): void => takeFocus(current(id), entryOf(current(id)) ?? (current(id) as HTMLElement)),
   toggleState: ({ id }: ByID): string => toggleState(nodeOf(id)),
-  prepareField: ({ id, text }: ByID & { text: string }): Promise<Field> => prepare(subject(id), text),
+  prepareField: ({ id, text, secret }: ByID & { text: string; secret: boolean }): Promise<Field> => prepare(subject(id), text, secret),
   paste: ({ id, text }: ByID & { text: string }): boolean => paste(current(id), text),
   readField: ({ id }: ByID): Reading => read(current(id)),
   choose: ({ id, values }: ByID & { values: string[] }): Promise<string[]> => choose(subject(id) as HTMLSelectElement, values),

@@ -1,4 +1,5 @@
 // Describes a control in the shape of Go's state.Control.
+import { isConcealed } from './concealed';
 import { type Traits, traitsOf } from './context';
 import { classesOf, closest, tidy } from './dom';
 import { nameOf } from './names';
@@ -51,7 +52,7 @@ export function editorText(el: Element): string {
 export function valueOf(el: Element, role: string, content: string): string {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map(option => tidy(option.label)).join(', ');
   if (el instanceof HTMLInputElement && el.type === 'file') return [...(el.files ?? [])].map(file => file.name).join(', ');
-  if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return isPassword(el) ? '' : el.value;
+  if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return isPassword(el) ? '' : isConcealed(el) ? '[hidden]' : el.value;
   if (role === 'editor') return editorText(el);
   return el.getAttribute('aria-valuetext') ?? el.getAttribute('aria-valuenow') ?? content;
 }

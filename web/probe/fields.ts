@@ -1,6 +1,7 @@
 // Readies a field for typing, and reads it back.
 import { type Aim, aimAt, reaches } from './aim';
 import { height } from './box';
+import { isConcealed, noteTyping } from './concealed';
 import { editorText, isPassword } from './control';
 import { deepAll, focused, lineage, parentOf, within } from './dom';
 import { closeGate } from './gate';
@@ -26,6 +27,7 @@ export interface Field {
 export interface Reading {
   value: string;
   password: boolean;
+  concealed: boolean;
   /** The length of what the page itself added and left selected, as an inline suggestion. */
   suggested: number;
 }
@@ -88,7 +90,7 @@ export function takeFocus(control: Element, entry: HTMLElement): void {
 }
 
 /** Focuses a field and selects its text, so that what is typed next replaces it and can land nowhere else. */
-export async function prepare(control: Element, text: string): Promise<Field> {
+export async function prepare(control: Element, text: string, secret: boolean): Promise<Field> {
   const entry = entryOf(control);
   if (!entry) throw new Refusal('wrong kind', `takes no text; use ${control.matches('select,[role=combobox]') ? 'browser_select' : control.matches('[type=file]') ? 'browser_upload' : 'browser_click'}`);
   const kind = kindOf(control, entry);
@@ -102,6 +104,7 @@ export async function prepare(control: Element, text: string): Promise<Field> {
   if (kind === 'set') setPicker(entry as HTMLInputElement, text);
   else if (kind !== 'code' && isText(entry)) entry.select();
   const boxes = boxesFrom(entry);
+  noteTyping([entry, ...boxes], text, secret);
   closeGate('keys', el => el === entry || within(el, control) || boxes.includes(el as HTMLInputElement));
   const path = [...lineage(entry)].flatMap(el => (el.parentNode instanceof ShadowRoot ? [el, el.parentNode] : [el]));
   const listens = [...path, document, window].some(target => marked(target, 'keys') || (target instanceof Element && target.matches(KEY_ATTRIBUTES)));
@@ -121,7 +124,7 @@ export const paste = (control: Element, text: string): boolean => clipboard(cont
 /** A code editor must have all of its text selected first. */
 export function read(control: Element): Reading {
   const entry = entryOf(control) ?? control;
-  const reading = { value: '', password: isPassword(entry), suggested: 0 };
+  const reading = { value: '', password: isPassword(entry), concealed: isConcealed(entry), suggested: 0 };
   if (isCodeEditor(control)) {
     const [handled, copied] = clipboard(control, 'copy');
     const hidden = !handled && entry instanceof HTMLTextAreaElement ? entry.value : copied;

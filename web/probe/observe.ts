@@ -1,5 +1,6 @@
 // One observation of this document, in the shape of Go's state.Page.
 import { viewport } from './box';
+import { hasOpenChallenge } from './challenge';
 import { describe } from './control';
 import { type Line, Lines } from './lines';
 import { type Message, messagesIn } from './messages';
@@ -34,6 +35,7 @@ export interface Observation {
   above: Extent;
   below: Extent;
   truncated: boolean;
+  challenge: boolean;
   headings: string[];
   messages: Message[];
   frames: { line: number; owner: number; title: string; window: { top: number; bottom: number } }[];
@@ -83,6 +85,7 @@ export function observe(view: View): Observation {
     above: { ...walk.above, screens: beyond(scrollY) },
     below: { ...walk.below, screens: beyond((scroller?.scrollHeight ?? 0) - scrollY - innerHeight) },
     truncated: walk.truncated,
+    challenge: hasOpenChallenge(),
     headings: headings(),
     messages: root ? messagesIn(root) : [],
     frames: frames.map(([{ el, top, bottom }, line]) => ({ line, owner: numberOwner(el), title: ariaLabel(el) || (el.getAttribute('title') ?? ''), window: { top, bottom } })),

@@ -1,57 +1,97 @@
 // What an action would land on and set off, in the shape of Go's action.Target.
 import { DIALOGS, formOf, rowOf, submits } from './context';
 import { type Control, describe } from './control';
-import { closest, deepAll, focused, lineage } from './dom';
+import { closest, deepAll, focused, lineage, tidy } from './dom';
+import { nameOf } from './names';
 import { numberOwner } from './observe';
 import { number } from './refs';
 import { CODE_EDITORS, holdsValue, isToggle, roleOf } from './roles';
-import { shown, textRuns } from './visibility';
+import { shown, textRuns, visibleText } from './visibility';
 
 const MAX_SURROUNDING_RUNS = 120;
+const MAX_BESIDE = 12;
+const MAX_BESIDE_DEPTH = 4;
+const BUTTONS = 'button,[role=button],input[type=button],input[type=submit]';
+// How Rails, Turbo, htmx and their like make a link send a request of another kind.
+const REQUESTING = '[data-method],[data-turbo-method],[data-confirm],[data-turbo-confirm],[data-modal-confirm],[data-url].link-action,[hx-post],[hx-put],[hx-patch],[hx-delete],[data-hx-post],[data-hx-delete],[up-method],[phx-click],[wire\\:click]';
+const TAKES_OVER = /return\s+(false|!1)|preventDefault|confirm\(|submit\(|fetch\(/;
 
 export interface Target {
   control?: Control;
   activates?: Control;
   surroundings?: string;
+  scripted?: boolean;
+  chosen?: string[];
+  beside?: string[];
   /** The focus is inside this frame. */
   owner?: number;
 }
 
-/** How the action sets a control off. To "open" one is to press it, unless it is a list or a file input. */
-export type Trigger = 'click' | 'open' | 'Enter' | 'Space' | '';
+/**
+ * How the action sets a control off. To "open" one is to press it, unless it is a list or a file input.
+ * "Alt+s" presses the control with that access key.
+ */
+export type Trigger = 'click' | 'open' | 'Enter' | 'Space' | `Alt+${string}` | '';
+
+/** The nearest buttons around a field, of which a script may press one on Enter. */
+function buttonsAround(field: Element): Element[] {
+  const boxes = [formOf(field) ?? [], [...lineage(field)].slice(1, MAX_BESIDE_DEPTH)].flat();
+  return boxes.map(box => [...Element.prototype.querySelectorAll.call(box, BUTTONS)].filter(shown)).find(found => found.length) ?? [];
+}
 
 function defaultButton(field: Element): Element | undefined {
   const form = formOf(field);
-  if (form) return [...deepAll('button,input', form.getRootNode() as ParentNode)].find(el => submits(el) && formOf(el) === form);
-  // Without a form, a script may do the same with the one button beside the field.
-  const buttons = [...lineage(field)].slice(1, 4).map(el => [...el.querySelectorAll('button,[role=button]')].filter(shown)).find(found => found.length);
-  return buttons?.length === 1 ? buttons[0] : undefined;
+  const submit = form && [...deepAll('button,input', form.getRootNode() as ParentNode)].find(el => submits(el) && formOf(el) === form);
+  if (submit) return submit;
+  const buttons = buttonsAround(field);
+  return buttons.length === 1 ? buttons[0] : undefined;
 }
+
+// A browser submits nothing from a text area, but a chat's script does.
+const entersForm = (el: Element, trigger: Trigger): boolean => trigger === 'Enter' && (holdsValue(roleOf(el) ?? '') || isToggle(el));
 
 function activated(el: Element, trigger: Trigger): Element | undefined {
   if (!trigger || (trigger === 'open' && el.matches('select,[type=file]'))) return undefined;
-  const entersForm = trigger === 'Enter' && (holdsValue(roleOf(el) ?? '') || isToggle(el));
-  if (entersForm) return formOf(el) && el.localName === 'textarea' ? undefined : defaultButton(el);
+  if (entersForm(el, trigger)) return defaultButton(el);
   return trigger === 'Space' && holdsValue(roleOf(el) ?? '') ? undefined : el;
 }
 
 function surroundings(el: Element): string {
   const around = closest(el, DIALOGS) ?? rowOf(el) ?? formOf(el) ?? closest(el, 'section,article,main') ?? document.body;
-  const wider = [...lineage(around)].find(each => each === document.body || textRuns(each, 3).length > 2) ?? around;
+  // A bar of buttons says nothing of what they answer.
+  const speaks = (box: Element): boolean => textRuns(box, 1, inner => inner.matches(`${BUTTONS},a`)).length > 0;
+  const wider = [...lineage(around)].find(box => box === document.body || (speaks(box) && (box.matches(DIALOGS) || textRuns(box, 3).length > 2))) ?? around;
   return textRuns(wider, MAX_SURROUNDING_RUNS).join('\n');
+}
+
+function isScripted(el: Element): boolean {
+  if (el instanceof HTMLSelectElement) return el.matches(`[onchange],${REQUESTING}`);
+  return el.matches(REQUESTING) || TAKES_OVER.test(el.getAttribute('onclick') ?? '');
+}
+
+/** A list of bulk actions gives its meaning to a button such as "Go". */
+function chosenFor(button: Element): string[] {
+  const lists = (formOf(button) ?? button.parentElement)?.getElementsByTagName('select') ?? [];
+  return [...lists].slice(0, MAX_BESIDE).flatMap(list => (list.multiple ? [] : tidy(list.selectedOptions[0]?.label)));
 }
 
 export function targetOf(el: Element, id: number, trigger: Trigger): Target {
   const control = describe(el, id, true);
   const other = activated(el, trigger);
-  if (!other) return { control };
-  return { control, activates: other === el ? control : describe(other, number([other], false)[0] ?? 0, true), surroundings: surroundings(other) };
+  if (other) {
+    const activates = other === el ? control : describe(other, number([other], false)[0] ?? 0, true);
+    return { control, activates, surroundings: surroundings(other), scripted: isScripted(other), chosen: chosenFor(other) };
+  }
+  if (!entersForm(el, trigger)) return { control, scripted: isScripted(el) };
+  const beside = buttonsAround(el).slice(0, MAX_BESIDE).map(button => nameOf(button, 'button', visibleText(button)));
+  return { control, beside, surroundings: surroundings(el) };
 }
 
 export function focusTarget(trigger: Trigger): Target {
-  const el = focused();
+  const keyed = trigger.startsWith('Alt+') ? [...deepAll(`[accesskey~="${CSS.escape(trigger.slice('Alt+'.length))}" i]`)].at(-1) : undefined;
+  const el = keyed ?? focused();
   if (el?.matches('iframe,frame')) return { owner: numberOwner(el) };
   if (!el || (el === document.body && !roleOf(el))) return {};
   const control = closest(el, CODE_EDITORS) ?? el;
-  return targetOf(control, number([control], false)[0] ?? 0, trigger);
+  return targetOf(control, number([control], false)[0] ?? 0, trigger.startsWith('Alt+') && !keyed ? '' : trigger);
 }

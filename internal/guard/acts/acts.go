@@ -25,7 +25,6 @@ type Guards struct {
 	// Masker is nil when no secret is set.
 	Masker    *mask.Masker
 	Downloads files.Downloads
-	People    person.Policy
 
 	settings config.Settings
 	vault    *secret.Vault
@@ -40,7 +39,6 @@ func New(settings config.Settings) (*Guards, error) {
 	return &Guards{
 		Masker:    vault.Masker(),
 		Downloads: files.Downloads{Folder: cmp.Or(settings.DownloadDir, filepath.Join(settings.Home, "downloads")), Masker: vault.Masker()},
-		People:    person.Policy{Hidden: settings.Headless && settings.Attach == "", StopHosts: settings.StopHosts, Secrets: vault.For},
 		settings:  settings,
 		vault:     vault,
 	}, nil
@@ -50,8 +48,14 @@ func New(settings config.Settings) (*Guards, error) {
 // that one of them would refuse.
 func (g *Guards) Runner(browser adapter.Adapter, further ...step.Guard) *step.Runner {
 	uploads := files.Uploads{Project: g.settings.ProjectDir, Named: g.settings.UploadDirs, Closed: []string{filepath.Join(g.settings.Home, "profiles")}}
-	own := []step.Guard{g.limitQuestions, g.People.Guard(), uploads.Guard, confirm.Guard(g.settings.PreapprovedHosts), g.vault.Guard}
+	own := []step.Guard{g.limitQuestions, g.People(browser).Guard(), uploads.Guard, confirm.Guard(g.settings.PreapprovedHosts), g.vault.Guard}
 	return step.NewRunner(browser, slices.Concat(further, own)...).WithPrivacy(step.Privacy{Masker: g.Masker, NoScreenshots: !g.settings.AllowScreenshots})
+}
+
+// People returns the policy for the pages in a browser that only a person can pass.
+func (g *Guards) People(browser adapter.Adapter) person.Policy {
+	window, _ := browser.(adapter.Window)
+	return person.Policy{Window: window, StopHosts: g.settings.StopHosts, Secrets: g.vault.For}
 }
 
 func (g *Guards) limitQuestions(ctx context.Context, _ adapter.Adapter, s *step.Step, next step.Perform) error {

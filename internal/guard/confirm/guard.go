@@ -85,7 +85,7 @@ func judgeDrag(ctx context.Context, browser adapter.Adapter, drag action.Action)
 }
 
 func (g *guard) obtainYes(ctx context.Context, browser adapter.Adapter, s *step.Step, v verdict) error {
-	q := question(s, v, "")
+	q := question(s, v, sight{})
 	s.Confirmation = &q
 	if g.preapproved.MatchURL(q.URL) || ask.Preapproved(ctx, q) {
 		return nil
@@ -102,7 +102,7 @@ func (g *guard) obtainYes(ctx context.Context, browser adapter.Adapter, s *step.
 		if again, err := g.judge(ctx, browser, s); err == nil && again.needsYes() {
 			v = again
 		}
-		q = question(s, v, shown.text())
+		q = question(s, v, shown)
 		if round > 0 {
 			q.Message = "The page changed after your answer. " + q.Message
 		}

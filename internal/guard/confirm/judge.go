@@ -38,10 +38,34 @@ func judge(a action.Action, t action.Target) verdict {
 		return judgeChoice(a, t)
 	case a.Gesture == action.Hover || a.Gesture == action.RightClick:
 		return verdict{}
-	case t.Activates != nil:
+	case t.Activates != nil && (t.Control == nil || t.Control.Ref == t.Activates.Ref || traitsOf(t.Activates).Submits):
 		return judgeControl(t)
 	}
-	return firstCommand(t.Beside)
+	return judgeEnter(t)
+}
+
+// judgeEnter judges Enter in a field that has no submit button, where only the page's script knows what it does.
+func judgeEnter(t action.Target) verdict {
+	if t.Control == nil || said("trifle").In(phrase.Split(t.Control.Name)) || traitsOf(t.Control).Attributes["type"] == "search" {
+		return verdict{}
+	}
+	if t.Activates != nil {
+		return judgeControl(t)
+	}
+	traits := traitsOf(t.Control)
+	for _, label := range t.Beside {
+		// The field above a list has a button to delete each entry beside it.
+		if d := commandedBy(label); d != "" && (d != deletes || traits.Landmark == "dialog") {
+			return verdict{deed: d, subject: label}
+		}
+	}
+	if traits.Form == "" || t.Surroundings == "" || len(t.Beside) > 0 {
+		return verdict{}
+	}
+	// Enter submits a form that has no button at all.
+	traits.Submits = true
+	t.Activates = &state.Control{Role: "button", Name: "Submit", Traits: &traits}
+	return verdict{deed: byContext(t), subject: "Enter"}
 }
 
 func firstCommand(labels []string) verdict {

@@ -10,6 +10,7 @@ import (
 	"github.com/pilothouse-dev/pilothouse/action"
 	"github.com/pilothouse-dev/pilothouse/internal/ask"
 	"github.com/pilothouse-dev/pilothouse/internal/guard/hosts"
+	"github.com/pilothouse-dev/pilothouse/internal/guard/phrase"
 	"github.com/pilothouse-dev/pilothouse/internal/step"
 )
 
@@ -19,7 +20,7 @@ const (
 )
 
 // question names the site, the control, what it belongs to and any amount. Words from the page stand in quotes.
-func question(s *step.Step, v verdict, pageText string) ask.Question {
+func question(s *step.Step, v verdict, shown sight) ask.Question {
 	t := s.Target
 	address := t.FrameURL
 	if _, err := hosts.FromURL(address); err != nil {
@@ -45,8 +46,17 @@ func question(s *step.Step, v verdict, pageText string) ask.Question {
 	if choice := firstCommand(t.Chosen); choice.deed != "" {
 		message += "\nChosen: " + quote(choice.subject)
 	}
-	if v.deed != pays {
-		pageText = ""
+	pageText := ""
+	if v.deed == pays {
+		pageText = shown.text()
+		for c := range shown.page.Controls() {
+			if c.Value != "" && said("total").In(phrase.Split(c.Name)) && (s.Action.Kind != action.Type || c.Ref != s.Action.Ref) {
+				message += fmt.Sprintf("\nIn %s: %s", quote(c.Name), quote(c.Value))
+			}
+		}
+	}
+	if s.Action.Kind == action.Type && s.Action.Text != "" && t.Control != nil && t.Control.Role != "password" {
+		message += fmt.Sprintf("\nTyped into %s first: %s", quote(t.Control.Name), quote(s.Action.Text))
 	}
 	if amount := amountOf(v.subject, t.Surroundings, pageText); amount != "" {
 		message += "\nAmount shown: " + amount

@@ -31,7 +31,7 @@ func mayBeWall(page state.Page) bool {
 	if page.Dialog != nil {
 		return false
 	}
-	if page.Status == http.StatusUnauthorized || isRefusal(page.Status) {
+	if page.Challenge || page.Status == http.StatusUnauthorized || isRefusal(page.Status) {
 		return true
 	}
 	lines := page.Lines
@@ -53,9 +53,6 @@ func mayBeWall(page state.Page) bool {
 			case c.Role == "input" || c.Role == "number":
 				fields++
 			}
-		}
-		if line.Kind == state.Region && hasCue(line.Note) {
-			return true
 		}
 	}
 	return fields > 0 && fields < 8 && len(lines) <= mostCodeLines || hasCue(page.Title) || len(page.Headings) > 0 && hasCue(page.Headings[0])
@@ -103,8 +100,8 @@ func (s *scene) wantsHuman() bool {
 		}
 	}
 	unanswered := slices.ContainsFunc(s.fields, func(c *state.Control) bool { return c.Value == "" && isCaptchaField(c) })
-	// The badge of a check that asks nothing is a frame too.
-	widget := s.embeds("captcha") && !s.says("badge")
+	// A check that may clear by itself has its widget too.
+	widget := s.page.Challenge && !s.isBrowserCheck()
 	hasSomethingToDo := len(s.frames)+len(s.fields)+len(s.buttons) > 0
 	return (unanswered || widget) && s.isBare(smallPage) && !s.isEssay() ||
 		s.tells("human") && (hasSomethingToDo || !s.tells("checking") && s.titled("human"))

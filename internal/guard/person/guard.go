@@ -25,8 +25,8 @@ const (
 
 // Policy is what the guard knows of its surroundings.
 type Policy struct {
-	// Hidden is set when the browser has no window that a person could use.
-	Hidden    bool
+	// Window is nil for a browser that has none.
+	Window    adapter.Window
 	StopHosts hosts.List
 	// Secrets returns the placeholders of the values and the one-time codes that may be typed at an address.
 	Secrets func(address string) (values, codes []string)
@@ -138,9 +138,7 @@ func (g *guard) handOver(ctx context.Context, browser adapter.Adapter, s *step.S
 	message := fmt.Sprintf("%s needs you to %s", site, f.wall.task())
 	if f.wall != approval {
 		message += " in the browser's window"
-		if window, ok := browser.(adapter.Window); ok {
-			_ = window.Raise(ctx) // The question says where to look in any case.
-		}
+		_ = g.Window.Raise(ctx) // The question says where to look in any case.
 	}
 	open, withdraw := context.WithCancel(ctx)
 	answered := make(chan struct{})

@@ -48,7 +48,9 @@ func (w wall) task() string {
 func (w wall) isBotCheck() bool { return w == captcha || w == browserCheck || w == blocked }
 
 // canBePassed reports whether a person can do it as things stand. An approval needs no window.
-func (p Policy) canBePassed(w wall) bool { return !p.Hidden || w == approval }
+func (p Policy) canBePassed(w wall) bool {
+	return w == approval || p.Window != nil && p.Window.Visible()
+}
 
 func (p Policy) notice(f finding) *action.Notice {
 	site := hosts.Label(f.page.URL)
@@ -66,7 +68,7 @@ func (p Policy) notice(f finding) *action.Notice {
 	switch {
 	case f.wall == approval:
 		text += ". Tell them, then call browser_resume."
-	case !p.Hidden:
+	case p.canBePassed(f.wall):
 		text += " in the browser's window. Tell them, then call browser_resume."
 	case f.wall.isBotCheck() || f.wall == bankCheck:
 		text += ", but the window is hidden. Starting with PILOTHOUSE_HEADLESS=0 shows it."

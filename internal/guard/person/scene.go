@@ -75,7 +75,11 @@ func modalLines(lines []state.Line) []state.Line {
 
 // regionLines returns the content of the region that the first line opens.
 func regionLines(lines []state.Line) []state.Line {
-	return lines[1:]
+	content := lines[1:]
+	if end := slices.IndexFunc(content, func(line state.Line) bool { return line.Depth <= lines[0].Depth }); end >= 0 {
+		return content[:end]
+	}
+	return content
 }
 
 func (s *scene) add(line state.Line) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/pilothouse-dev/pilothouse/action"
+	"github.com/pilothouse-dev/pilothouse/internal/guard/person"
 	"github.com/pilothouse-dev/pilothouse/internal/snapshot"
 	"github.com/pilothouse-dev/pilothouse/internal/step"
 	"github.com/pilothouse-dev/pilothouse/internal/tool"
@@ -22,12 +23,13 @@ var onScreen = state.View{Scope: state.Screen}
 // Agent is one client's browser tools, and the screens that it has seen. It takes one call at a time.
 type Agent struct {
 	Runner  *step.Runner
+	People  person.Policy
 	History snapshot.History
 }
 
 // Tools returns the browser tools. Listing them needs no Runner.
 func (a *Agent) Tools() []tool.Definition {
-	tools := slices.Concat(a.pageTools(), a.inputTools(), a.batchTools(), a.readingTools(), a.windowTools())
+	tools := slices.Concat(a.pageTools(), a.inputTools(), a.batchTools(), a.readingTools(), a.windowTools(), a.resumeTools())
 	for i, definition := range tools {
 		tools[i].Run = func(ctx context.Context, arguments json.RawMessage) (tool.Reply, error) {
 			a.History.Next()

@@ -23,6 +23,7 @@ type batchStep struct {
 	Gesture   string   `json:"gesture,omitempty"`
 	Text      string   `json:"text,omitempty"`
 	Submit    bool     `json:"submit,omitempty"`
+	Literal   bool     `json:"literal,omitempty"`
 	Values    []string `json:"values,omitempty"`
 	Key       string   `json:"key,omitempty"`
 	Direction string   `json:"direction,omitempty"`

@@ -8,7 +8,7 @@ import (
 func (a *Agent) inputTools() []tool.Definition {
 	return []tool.Definition{
 		acting[clickArgs](a, "browser_click", tool.Destroys, "Click a control. Refuses one that is covered, hidden or changed. Returns the outcome and the changes."),
-		acting[typeArgs](a, "browser_type", tool.Destroys, "Replace the text of a field or editor, and check it. {{name}} types a configured secret."),
+		acting[typeArgs](a, "browser_type", tool.Destroys, "Replace the text of a field or editor, and check it. {{name}} types a configured secret, unless literal."),
 		acting[selectArgs](a, "browser_select", tool.Destroys, "Pick options by label or value, in a select or a custom dropdown."),
 		acting[pressArgs](a, "browser_press", tool.Destroys, "Press a key: Enter, Escape, Space, ArrowDown, Control+a…"),
 		acting[uploadArgs](a, "browser_upload", tool.Changes, "Give files to a file input, or to the button that opens one."),
@@ -27,13 +27,18 @@ func (args clickArgs) action() (action.Action, error) {
 }
 
 type typeArgs struct {
-	Ref    string `json:"ref"`
-	Text   string `json:"text"`
-	Submit bool   `json:"submit,omitempty" jsonschema:"press Enter after"`
+	Ref     string `json:"ref"`
+	Text    string `json:"text"`
+	Submit  bool   `json:"submit,omitempty" jsonschema:"press Enter after"`
+	Literal bool   `json:"literal,omitempty"`
 }
 
 func (args typeArgs) action() (action.Action, error) {
-	return action.Action{Kind: action.Type, Ref: args.Ref, Text: args.Text, Submit: args.Submit}, nil
+	do := action.Action{Kind: action.Type, Ref: args.Ref, Text: args.Text, Submit: args.Submit}
+	if args.Literal {
+		do.Literal = []action.Span{{End: len(do.Text)}}
+	}
+	return do, nil
 }
 
 type selectArgs struct {
