@@ -35,7 +35,7 @@ func NewOn(settings config.Settings, web *network.Network) (*App, error) {
 	return &App{
 		Settings: settings,
 		Browser: browser.New(browser.Options{
-			Chrome: settings.Chrome, Headless: settings.Headless, Downloads: guards.Downloads, CacheDir: filepath.Join(settings.Home, "cache", "pdf"),
+			Chrome: settings.Chrome, Home: settings.Home, Headless: settings.Headless, Downloads: guards.Downloads, CacheDir: filepath.Join(settings.Home, "cache", "pdf"),
 			Attach: settings.Attach, Filter: web, BeforeLaunch: beforeLaunch(settings, web),
 		}),
 		Network: web,

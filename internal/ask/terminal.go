@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"strings"
-	"unicode"
 
 	"github.com/pilothouse-dev/pilothouse/internal/terminal"
 )
@@ -47,7 +46,7 @@ func (p *prompt) ask(ctx context.Context, q Question) (bool, error) {
 		p.pending = nil
 	default:
 	}
-	fmt.Fprintf(p.out, "%s\n%s? [y/N] ", printable(q.Message), q.Label)
+	fmt.Fprintf(p.out, "%s\n%s? [y/N] ", terminal.Printable(q.Message), q.Label)
 	if p.pending == nil {
 		p.pending = make(chan string, 1)
 		go readLine(p.lines, p.pending)
@@ -71,14 +70,4 @@ func readLine(lines *bufio.Reader, to chan<- string) {
 	if line, _ := lines.ReadString('\n'); line != "" {
 		to <- line
 	}
-}
-
-// printable keeps a page's words from moving the cursor or turning the line around.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			return -1
-		}
-		return r
-	}, text)
 }

@@ -18,6 +18,8 @@ type Options struct {
 	Chrome    string
 	Headless  bool
 	Downloads files.Downloads
+	// Home may hold a browser that was downloaded.
+	Home string
 	// CacheDir keeps the compiled PDF reader.
 	CacheDir string
 	// Attach is the debugging address of the user's own Chrome, to use in place of a new one.
@@ -123,7 +125,7 @@ func (b *Browser) launch(ctx context.Context, launch *chrome.Options) (process *
 		return chrome.Attach(ctx, b.options.Attach)
 	}
 	if launch.Path == "" {
-		if launch.Path, err = chrome.Find(b.options.Chrome, launch.Headless); err != nil {
+		if launch.Path, err = chrome.Find(b.options.Chrome, b.options.Home, launch.Headless); err != nil {
 			return nil, err
 		}
 	}

@@ -9,13 +9,16 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+
+	"github.com/pilothouse-dev/pilothouse/internal/getchrome"
 )
 
 // ErrNotFound says that the machine has no browser.
 var ErrNotFound = errors.New("no Chrome, Edge or Chromium was found; run `pilothouse doctor --fix`, or set PILOTHOUSE_CHROME to its path")
 
-// Find returns the path of the browser to start: the one chosen, else one that is installed.
-func Find(chosen string, headless bool) (string, error) {
+// Find returns the path of the browser to start: the one chosen, else one that was downloaded into home, else one
+// that is installed. A download comes first because it is made only when no installed browser works.
+func Find(chosen, home string, headless bool) (string, error) {
 	if chosen != "" {
 		path, err := exec.LookPath(chosen)
 		if err != nil {
@@ -23,12 +26,21 @@ func Find(chosen string, headless bool) (string, error) {
 		}
 		return path, nil
 	}
-	for _, name := range candidates(runtime.GOOS, os.Getenv, headless) {
+	for _, name := range append(downloads(home, headless), candidates(runtime.GOOS, os.Getenv, headless)...) {
 		if path, err := exec.LookPath(name); err == nil {
 			return path, nil
 		}
 	}
 	return "", ErrNotFound
+}
+
+func downloads(home string, headless bool) (paths []string) {
+	for _, shell := range []bool{true, false} {
+		if home != "" && (headless || !shell) {
+			paths = append(paths, getchrome.Build{Shell: shell, Platform: getchrome.ThisPlatform()}.Executable(home))
+		}
+	}
+	return paths
 }
 
 func candidates(system string, getenv func(string) string, headless bool) []string {

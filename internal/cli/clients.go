@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -86,10 +87,12 @@ func failed(results []install.Result) bool {
 	return slices.ContainsFunc(results, func(r install.Result) bool { return r.Error != "" })
 }
 
-// report prints what happened to each client, and fails if any of them did.
-func (f *clientFlags) report(cmd *cobra.Command, m install.Machine, results []install.Result) error {
+// report prints what happened to each client, and fails if any of them did. The JSON also holds the members of more.
+func (f *clientFlags) report(cmd *cobra.Command, m install.Machine, results []install.Result, more map[string]any) error {
 	if f.asJSON {
-		if err := printJSON(cmd, map[string]any{"location": f.location, "dryRun": f.dryRun, "clients": results}); err != nil {
+		object := map[string]any{"location": f.location, "dryRun": f.dryRun, "clients": results}
+		maps.Copy(object, more)
+		if err := printJSON(cmd, object); err != nil {
 			return err
 		}
 	} else {
@@ -134,7 +137,7 @@ func (f *clientFlags) describe(cmd *cobra.Command, m install.Machine, results []
 		fmt.Fprintln(out, "\nThis was a dry run: nothing was changed.")
 	case len(next) > 0:
 		fmt.Fprintf(out, "\n%s\n  %s\n", style.Bold("Next"), strings.Join(next, "\n  "))
-	case !failed(results):
+	case !failed(results) && len(results) > 0:
 		fmt.Fprintln(out, "There was nothing to change.")
 	}
 }

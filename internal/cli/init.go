@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -59,17 +58,13 @@ func (f *clientFlags) initProject(cmd *cobra.Command, m install.Machine, alsoIns
 	}
 	results := []install.Result{}
 	if alsoInstall {
-		if results, err = f.install(cmd, m, nil); err != nil {
+		launch, err := m.Launch(f.via)
+		if err != nil {
+			return err
+		}
+		if results, err = f.install(cmd, m, launch); err != nil {
 			return err
 		}
 	}
-	if f.asJSON {
-		err = printJSON(cmd, map[string]any{"config": path, "created": created, "clients": results})
-	} else if alsoInstall {
-		f.describe(cmd, m, results)
-	}
-	if failed(results) {
-		return errors.Join(err, errReported)
-	}
-	return err
+	return f.report(cmd, m, results, map[string]any{"config": path, "created": created})
 }

@@ -35,14 +35,18 @@ func installCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if cmd.Flags().Changed("print-config") {
-				return flags.printConfig(cmd, m, printFor, args)
-			}
-			results, err := flags.install(cmd, m, args)
+			launch, err := flags.launch(cmd, m, args)
 			if err != nil {
 				return err
 			}
-			return flags.report(cmd, m, results)
+			if cmd.Flags().Changed("print-config") {
+				return flags.printConfig(cmd, m, printFor, launch)
+			}
+			results, err := flags.install(cmd, m, launch)
+			if err != nil {
+				return err
+			}
+			return flags.report(cmd, m, results, nil)
 		},
 	}
 	flags.addTarget(cmd, foundClients)
@@ -90,16 +94,12 @@ func (f *clientFlags) launch(cmd *cobra.Command, m install.Machine, serveArgs []
 	return launch, err
 }
 
-func (f *clientFlags) install(cmd *cobra.Command, m install.Machine, serveArgs []string) ([]install.Result, error) {
+func (f *clientFlags) install(cmd *cobra.Command, m install.Machine, launch install.Launch) ([]install.Result, error) {
 	clients, err := f.clients(cmd, m.Found)
 	if err != nil {
 		return nil, err
 	} else if len(clients) == 0 {
 		return nil, errNoClient
-	}
-	launch, err := f.launch(cmd, m, serveArgs)
-	if err != nil {
-		return nil, err
 	}
 	results, err := m.Install(install.Request{Clients: clients, Location: install.Location(f.location), Launch: launch, DryRun: f.dryRun})
 	if err == nil && !failed(results) && !slices.ContainsFunc(results, func(r install.Result) bool { return len(r.Files) > 0 }) {
@@ -108,14 +108,10 @@ func (f *clientFlags) install(cmd *cobra.Command, m install.Machine, serveArgs [
 	return results, err
 }
 
-func (f *clientFlags) printConfig(cmd *cobra.Command, m install.Machine, name string, serveArgs []string) error {
+func (f *clientFlags) printConfig(cmd *cobra.Command, m install.Machine, name string, launch install.Launch) error {
 	clients, err := install.Select(name)
 	if err != nil || len(clients) != 1 {
 		return usageError{fmt.Errorf("--print-config takes one of %s", strings.Join(install.Names(), ", "))}
-	}
-	launch, err := f.launch(cmd, m, serveArgs)
-	if err != nil {
-		return err
 	}
 	text, path, err := m.Snippet(clients[0], install.Location(f.location), launch)
 	if err != nil {

@@ -37,7 +37,7 @@ func Main() int {
 	root := Root()
 	root.Version = version.String()
 	root.SetVersionTemplate("pilothouse {{.Version}}\n")
-	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
+	root.SetFlagErrorFunc(flagError)
 	checkArguments(root)
 	arrangeHelp(root)
 
@@ -81,6 +81,14 @@ func checkArguments(cmd *cobra.Command) {
 	for _, sub := range cmd.Commands() {
 		checkArguments(sub)
 	}
+}
+
+// flagError blames a mistyped command instead of the flags that it would have had.
+func flagError(cmd *cobra.Command, err error) error {
+	if cmd.HasSubCommands() && cmd.Flags().NArg() > 0 {
+		err = noUnknownCommand(cmd, cmd.Flags().Args())
+	}
+	return usageError{err}
 }
 
 func noUnknownCommand(cmd *cobra.Command, args []string) error {

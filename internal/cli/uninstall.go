@@ -28,7 +28,7 @@ func uninstallCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return flags.report(cmd, m, results)
+			return flags.report(cmd, m, results, nil)
 		},
 	}
 	flags.addTarget(cmd, "all")

@@ -49,6 +49,22 @@ func (s settings) address() string {
 	return strings.Join(append(s.strings("url"), s.strings("serverUrl")...), "")
 }
 
+func (s settings) timesOutEarly() bool {
+	seconds, _ := strconv.ParseFloat(fmt.Sprint(s["tool_timeout_sec"]), 64)
+	return seconds < toolTimeoutSeconds
+}
+
+// lacks names what an entry of Codex's is missing.
+func (s settings) lacks() string {
+	switch {
+	case !slices.Contains(s.strings("env_vars"), "DISPLAY"):
+		return "env_vars, so the server gets neither the screen nor your settings"
+	case s.timesOutEarly():
+		return fmt.Sprintf("tool_timeout_sec = %d, so waiting for a person is cut short", toolTimeoutSeconds)
+	}
+	return ""
+}
+
 // ownArguments returns what an entry passes to Pilothouse. It returns false for an entry that the user built and
 // that may work, such as one with a URL, a container or a wrapper script.
 func (s settings) ownArguments(launch Launch) ([]string, bool) {
@@ -66,7 +82,7 @@ func (s settings) ownArguments(launch Launch) ([]string, bool) {
 			break
 		}
 	}
-	if _, err := exec.LookPath(line[0]); err == nil || !filepath.IsAbs(line[0]) || strings.Contains(line[0], "${") {
+	if _, err := exec.LookPath(line[0]); err == nil || !filepath.IsAbs(line[0]) || strings.Contains(line[0], "{") {
 		return nil, false
 	}
 	if at := slices.Index(line, "serve"); at >= 0 {
@@ -114,7 +130,7 @@ func (c Client) fields(launch Launch, old settings, arguments []string) []config
 	if !slices.ContainsFunc(variables, func(item any) bool { _, isName := item.(string); return !isName }) {
 		add("env_vars", variables)
 	}
-	if seconds, _ := strconv.ParseFloat(fmt.Sprint(old["tool_timeout_sec"]), 64); seconds < toolTimeoutSeconds {
+	if old.timesOutEarly() {
 		add("tool_timeout_sec", toolTimeoutSeconds)
 	}
 	return fields

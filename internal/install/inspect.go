@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -25,6 +26,45 @@ type Entry struct {
 	URL          string
 	Command, Env []string
 	Dir          string
+	// Lacks names what Install would add, and without which some tools fail.
+	Lacks string
+	// Untrusted says that the client ignores the project's file until the user trusts the project.
+	Untrusted bool
+}
+
+// MayBeOurs tells whether a file that cannot be parsed may hold an entry.
+func (e Entry) MayBeOurs() bool {
+	content, _ := os.ReadFile(e.Path)
+	return strings.Contains(string(content), Name)
+}
+
+// Setting returns what the entry gives a setting, named as in its variable, by flag or else by that variable.
+func (e Entry) Setting(name string) (value string) {
+	for _, pair := range e.Env {
+		if text, found := strings.CutPrefix(pair, "PILOTHOUSE_"+name+"="); found {
+			value = text
+		}
+	}
+	flag := "--" + strings.ReplaceAll(strings.ToLower(name), "_", "-")
+	for i, word := range e.Command {
+		if text, found := strings.CutPrefix(word, flag+"="); found {
+			value = text
+		} else if i > 0 && e.Command[i-1] == flag {
+			value = word
+		}
+	}
+	return value
+}
+
+// RunsOnlyUs reports whether starting an entry does no more than serve with the user's own Pilothouse.
+// program is the entry's, as found on the PATH.
+func (m Machine) RunsOnlyUs(e Entry, program string) bool {
+	self, _ := os.Executable()
+	inherited := os.Environ()
+	return (sameFile(program, self) || sameFile(program, m.lastingCopy(self))) && (len(e.Command) == 1 || e.Command[1] == "serve") &&
+		!slices.ContainsFunc(e.Env, func(pair string) bool {
+			return !strings.HasPrefix(pair, "PILOTHOUSE_") && !slices.Contains(inherited, pair)
+		})
 }
 
 // openConfig returns the candidate that holds the entry, else the first that exists, else the first.
@@ -59,14 +99,8 @@ func (c Client) problems(f *file, entry settings) (problems []string) {
 // Installed returns the clients that have an entry at a location.
 func (m Machine) Installed(at Location) []Client {
 	return slices.DeleteFunc(Clients(), func(c Client) bool {
-		return !slices.ContainsFunc(m.Entries(c, at), func(e Entry) bool { return e.Err == nil || mentionsUs(e.Path) })
+		return !slices.ContainsFunc(m.Entries(c, at), func(e Entry) bool { return e.Err == nil || e.MayBeOurs() })
 	})
-}
-
-// mentionsUs tells whether a file that cannot be parsed may hold an entry.
-func mentionsUs(path string) bool {
-	content, _ := os.ReadFile(path)
-	return strings.Contains(string(content), Name)
 }
 
 // Entries returns a client's entries at a location, and one for each of its files there that cannot be read.
@@ -86,10 +120,24 @@ func (m Machine) Entries(c Client, at Location) (entries []Entry) {
 			if dir, ok := found["cwd"].(string); ok {
 				entry.Dir = m.expand(c, dir)
 			}
+			if c.stripsEnvironment {
+				entry.Lacks, entry.Untrusted = found.lacks(), at == Local && !m.codexTrustsProject()
+			}
 		}
 		entries = append(entries, entry)
 	}
 	return entries
+}
+
+// codexTrustsProject looks above the project too, since Codex records trust for a repository's root.
+func (m Machine) codexTrustsProject() bool {
+	content, _ := os.ReadFile(codexPlaces(m, Global).configs[0][0])
+	for dir := m.Project; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if project, _ := configedit.Get(configedit.TOML{}, string(content), configedit.Key{Parent: "projects", Name: dir}); project != nil {
+			return project["trust_level"] == "trusted"
+		}
+	}
+	return false
 }
 
 // environment returns the variables that a client starts the server with.

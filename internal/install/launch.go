@@ -47,7 +47,7 @@ func (m Machine) Launch(way string) (Launch, error) {
 
 func (m Machine) launchByPath(program string) Launch {
 	if isInCache(program) {
-		lasting := filepath.Join(m.Data, "bin", Name+filepath.Ext(program))
+		lasting := m.lastingCopy(program)
 		return Launch{Command: []string{lasting}, Shell: ShellWords(lasting), copyOf: program}
 	}
 	// A link on the PATH outlives an upgrade, where the file behind it often does not.
@@ -55,6 +55,10 @@ func (m Machine) launchByPath(program string) Launch {
 		return Launch{Command: []string{link}, Shell: Name}
 	}
 	return Launch{Command: []string{program}, Shell: ShellWords(program)}
+}
+
+func (m Machine) lastingCopy(program string) string {
+	return filepath.Join(m.Data, "bin", Name+filepath.Ext(program))
 }
 
 // isInCache reports whether a program was started by npx, pnpm dlx, bunx or go run, which delete it in time.

@@ -16,10 +16,10 @@ func Use(ctx context.Context, settings config.Settings, launch *chrome.Options) 
 	}
 	launch.Path, launch.Caveat, err = p.browser(func() (string, error) {
 		// A full browser comes first even when hidden, so that the profile can later be shown for a sign-in.
-		if path, err := chrome.Find(settings.Chrome, false); err == nil {
+		if path, err := chrome.Find(settings.Chrome, settings.Home, false); err == nil {
 			return path, nil
 		}
-		return chrome.Find(settings.Chrome, launch.Headless)
+		return chrome.Find(settings.Chrome, settings.Home, launch.Headless)
 	}, settings.Chrome != "")
 	if err != nil {
 		return errors.Join(err, p.close())

@@ -19,6 +19,8 @@ type Command struct {
 	Name   string
 	schema *jsonschema.Schema
 	words  []string
+	// optionalWord says that the one word may be left out, or given as a flag.
+	optionalWord bool
 }
 
 // CommandFor derives a tool's command.
@@ -28,6 +30,10 @@ func CommandFor(definition tool.Definition) Command {
 		if slices.Contains(c.schema.Required, name) {
 			c.words = append(c.words, name)
 		}
+	}
+	// `wait 2` and `tabs t2` are what people type.
+	if all := c.schema.PropertyOrder; c.words == nil && len(all) > 0 && !slices.Contains([]string{"boolean", "array", "object"}, c.schema.Properties[all[0]].Type) {
+		c.words, c.optionalWord = all[:1], true
 	}
 	return c
 }
@@ -55,7 +61,9 @@ func (c Command) takesRest() bool {
 // Usage returns the command's name and words, such as "select REF VALUES...".
 func (c Command) Usage() string {
 	usage := strings.TrimSpace(c.Name + " " + strings.ToUpper(kebab(strings.Join(c.words, " "))))
-	if c.takesRest() {
+	if c.optionalWord {
+		usage = strings.Replace(usage, " ", " [", 1) + "]"
+	} else if c.takesRest() {
 		usage += "..."
 	}
 	return usage
@@ -64,7 +72,7 @@ func (c Command) Usage() string {
 // WordHelp describes the words, one to a line.
 func (c Command) WordHelp() (help string) {
 	for _, name := range c.words {
-		if meaning := describe(c.schema.Properties[name]); meaning != "" {
+		if meaning := describe(c.schema.Properties[name]); meaning != "" && !c.optionalWord {
 			help += "\n  " + strings.ToUpper(kebab(name)) + ": " + meaning
 		}
 	}
@@ -101,7 +109,7 @@ func describe(property *jsonschema.Schema) string {
 func (c Command) AddFlags(flags *pflag.FlagSet) {
 	for _, name := range c.schema.PropertyOrder {
 		switch property := c.schema.Properties[name]; {
-		case slices.Contains(c.words, name):
+		case slices.Contains(c.schema.Required, name):
 		case property.Type == "boolean":
 			flags.Bool(kebab(name), false, describe(property))
 		case property.Type == "integer":
@@ -118,7 +126,7 @@ func (c Command) AddFlags(flags *pflag.FlagSet) {
 
 // Arguments turns a command line into the tool's arguments.
 func (c Command) Arguments(words []string, flags *pflag.FlagSet) (map[string]any, error) {
-	if len(words) < len(c.words) {
+	if len(words) < len(c.words) && !c.optionalWord {
 		return nil, fmt.Errorf("%s is missing", strings.ToUpper(kebab(c.words[len(words)])))
 	} else if len(words) > len(c.words) && !c.takesRest() {
 		return nil, fmt.Errorf("%q is one word too many; put text with spaces in quotes", words[len(c.words)])
@@ -130,7 +138,7 @@ func (c Command) Arguments(words []string, flags *pflag.FlagSet) (map[string]any
 		switch at := slices.Index(c.words, name); {
 		case at >= 0 && at == len(c.words)-1 && c.takesRest():
 			arguments[name] = words[at:]
-		case at >= 0:
+		case at >= 0 && at < len(words):
 			arguments[name], err = parse(words[at], property)
 		case !flag.Changed:
 		case isStringList(property):
@@ -150,6 +158,11 @@ func parse(text string, property *jsonschema.Schema) (any, error) {
 	switch property.Type {
 	case "string":
 		return text, nil
+	case "boolean":
+		if value, known := map[string]bool{"true": true, "yes": true, "false": false, "no": false}[strings.ToLower(text)]; known {
+			return value, nil
+		}
+		return nil, fmt.Errorf("%.40q is neither yes nor no", text)
 	case "number", "integer":
 		if number, err := strconv.ParseFloat(text, 64); err == nil {
 			return number, nil

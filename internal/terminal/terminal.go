@@ -3,6 +3,8 @@ package terminal
 
 import (
 	"os"
+	"strings"
+	"unicode"
 
 	"golang.org/x/term"
 )
@@ -11,6 +13,16 @@ import (
 func Is(stream any) bool {
 	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// Printable keeps words from a page or a file from moving the cursor or turning the line around.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			return -1
+		}
+		return r
+	}, text)
 }
 
 // Style colours the text that is bound for one writer. Its zero value changes nothing.

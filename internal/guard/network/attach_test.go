@@ -18,7 +18,7 @@ import (
 
 // usersChrome starts a browser with a debugging port, and returns the session through which its user works.
 func usersChrome(t *testing.T) (user cdp.Session, address string) {
-	path, err := chrome.Find(os.Getenv("PILOTHOUSE_CHROME"), true)
+	path, err := chrome.Find(os.Getenv("PILOTHOUSE_CHROME"), "", true)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -36,7 +36,7 @@ func (n *Network) BeforeLaunch(_ context.Context, launch *chrome.Options) error 
 	Trust(launch, n.settings.Authorities)
 	if len(n.settings.Authorities) > 0 {
 		// A headless shell reads no preferences. With no full browser, the usual search goes on.
-		launch.Path, _ = chrome.Find(n.settings.Chrome, false)
+		launch.Path, _ = chrome.Find(n.settings.Chrome, n.settings.Home, false)
 	}
 	return nil
 }
