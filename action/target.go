@@ -14,10 +14,13 @@ type Target struct {
 	// Scripted is set when Activates is a link that does more than go to its address, or a select that acts on
 	// a change.
 	Scripted bool `json:"scripted,omitempty"`
-	// Chosen are the options that are picked in the form that Activates submits.
+	// Chosen are the options that are picked in the form that Activates submits, or those that a Select
+	// names by their values.
 	Chosen []string `json:"chosen,omitempty"`
 	// Beside names the buttons around a field in which a script may make Enter press one of them.
 	Beside []string `json:"beside,omitempty"`
+	// HeadsColumn is set when Activates stands in the heading of a table's column.
+	HeadsColumn bool `json:"headsColumn,omitempty"`
 	// Dialog is the one that an Answer action would answer.
 	Dialog *state.Dialog `json:"dialog,omitempty"`
 	// PageURL is the tab's address. FrameURL is that of the frame that holds Control, as the browser reports it.

@@ -30,7 +30,7 @@ func (s *Session) Inspect(ctx context.Context, a action.Action) (action.Target, 
 		if err != nil {
 			return action.Target{}, err
 		}
-		found, err := ask[inspection](ctx, c, "target", args{"trigger": trigger(a)})
+		found, err := ask[inspection](ctx, c, "target", args{"trigger": trigger(a), "values": a.Values})
 		target := c.complete(found.Target)
 		if a.Kind == action.Select && target.Activates != nil {
 			// In a custom dropdown it is the option that gets pressed.

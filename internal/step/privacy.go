@@ -94,7 +94,7 @@ func (r *Runner) checkReach(ctx context.Context) error {
 	case err != nil:
 		return err
 	case reach.Password:
-		return action.Refuse(action.NotAllowed, "a field on this page holds a password or a secret, and a query could read it. "+instead)
+		return action.Refuse(action.NotAllowed, "this page holds a password or a typed secret, and a query could read it. "+instead)
 	case slices.ContainsFunc(reach.Texts, r.Masker().Holds):
 		return action.Refuse(action.NotAllowed, "this page holds a secret, and a query could read it. "+instead)
 	}

@@ -58,7 +58,7 @@ export const api = {
     return { ...observation, changed };
   },
 
-  target: ({ id, trigger }: ByID & { trigger: Trigger }): Target => (id ? targetOf(resolve(id), id, trigger) : focusTarget(trigger)),
+  target: ({ id, trigger, values }: ByID & { trigger: Trigger; values?: string[] }): Target => (id ? targetOf(resolve(id), id, trigger, values) : focusTarget(trigger)),
 
   /** Finds the point to press, and lets through only a press that reaches the control as it is now. */
   async aim({ id, patient, gated }: ByID & { patient: boolean; gated: boolean }): Promise<Aim & { toggle: string }> {

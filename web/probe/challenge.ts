@@ -3,7 +3,7 @@ import { shown } from './visibility';
 
 const MAX_SCREENS = 3;
 const MIN_FRAME_PX = 40;
-const PROVIDERS = /recaptcha|hcaptcha|challenges\.cloudflare\.com|turnstile|arkoselabs|funcaptcha|captcha-delivery|geetest/i;
+const PROVIDERS = /recaptcha|hcaptcha|challenges\.cloudflare\.com|cloudflare security challenge|turnstile|arkoselabs|funcaptcha|captcha-delivery|geetest/i;
 const HOLDERS = 'div[data-sitekey]:not([data-size=invisible],[data-appearance=interaction-only]),#px-captcha';
 const ANSWERS = '[name$=captcha-response],[name=cf-turnstile-response]';
 

@@ -3,6 +3,9 @@ import { holdsSecret } from './concealed';
 import { isPassword } from './control';
 import { deepAll } from './dom';
 
+// A form that uses GET leaves it there.
+const PASSWORD_IN_ADDRESS = /[?&](password|passwd|pwd)=[^&]/i;
+
 export interface Reach {
   password: boolean;
   texts?: string[];
@@ -26,7 +29,7 @@ function sharesOriginWithTop(): boolean {
 export function reach({ texts }: { texts: boolean }): Reach {
   if (!sharesOriginWithTop()) return { password: false };
   const fields = [...deepAll('input,textarea')] as HTMLInputElement[];
-  const password = fields.some(field => holdsSecret(field) || (!!(field.value || field.defaultValue) && field.type !== 'hidden' && isPassword(field)));
+  const password = PASSWORD_IN_ADDRESS.test(location.href) || fields.some(field => holdsSecret(field) || (!!(field.value || field.defaultValue) && field.type !== 'hidden' && isPassword(field)));
   if (!texts || password) return { password };
   const shadows = [...deepAll('*')].map(el => el.shadowRoot?.innerHTML ?? '');
   const addresses = [location.href, document.referrer, ...performance.getEntries().map(entry => entry.name), ...navigation.entries().map(entry => entry.url)];

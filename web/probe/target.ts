@@ -12,6 +12,7 @@ const MAX_SURROUNDING_RUNS = 120;
 const MAX_BESIDE = 12;
 const MAX_BESIDE_DEPTH = 4;
 const BUTTONS = 'button,[role=button],input[type=button],input[type=submit]';
+const COLUMN_HEADS = 'thead,[role=columnheader],tr:first-child > th:not([scope=row])';
 // How Rails, Turbo, htmx and their like make a link send a request of another kind.
 const REQUESTING = '[data-method],[data-turbo-method],[data-confirm],[data-turbo-confirm],[data-modal-confirm],[data-url].link-action,[hx-post],[hx-put],[hx-patch],[hx-delete],[data-hx-post],[data-hx-delete],[up-method],[phx-click],[wire\\:click]';
 const TAKES_OVER = /return\s+(false|!1)|preventDefault|confirm\(|submit\(|fetch\(/;
@@ -23,6 +24,7 @@ export interface Target {
   scripted?: boolean;
   chosen?: string[];
   beside?: string[];
+  headsColumn?: boolean;
   /** The focus is inside this frame. */
   owner?: number;
 }
@@ -61,7 +63,9 @@ function surroundings(el: Element): string {
   // A bar of buttons says nothing of what they answer.
   const speaks = (box: Element): boolean => textRuns(box, 1, inner => inner.matches(`${BUTTONS},a`)).length > 0;
   const wider = [...lineage(around)].find(box => box === document.body || (speaks(box) && (box.matches(DIALOGS) || textRuns(box, 3).length > 2))) ?? around;
-  return textRuns(wider, MAX_SURROUNDING_RUNS).join('\n');
+  const hints = [...(formOf(el)?.querySelectorAll('input[placeholder],input[aria-label]') ?? [])].slice(0, MAX_BESIDE).filter(shown);
+  const unlabelled = hints.map(field => field.getAttribute('aria-label') ?? field.getAttribute('placeholder')).join(', ');
+  return [...textRuns(wider, MAX_SURROUNDING_RUNS), unlabelled].join('\n').trim();
 }
 
 function isScripted(el: Element): boolean {
@@ -75,14 +79,17 @@ function chosenFor(button: Element): string[] {
   return [...lists].slice(0, MAX_BESIDE).flatMap(list => (list.multiple ? [] : tidy(list.selectedOptions[0]?.label)));
 }
 
-export function targetOf(el: Element, id: number, trigger: Trigger): Target {
+export function targetOf(el: Element, id: number, trigger: Trigger, values?: string[]): Target {
   const control = describe(el, id, true);
   const other = activated(el, trigger);
   if (other) {
     const activates = other === el ? control : describe(other, number([other], false)[0] ?? 0, true);
-    return { control, activates, surroundings: surroundings(other), scripted: isScripted(other), chosen: chosenFor(other) };
+    return { control, activates, surroundings: surroundings(other), scripted: isScripted(other), chosen: chosenFor(other), headsColumn: !!closest(other, COLUMN_HEADS) };
   }
-  if (!entersForm(el, trigger)) return { control, scripted: isScripted(el) };
+  if (el instanceof HTMLSelectElement && values) {
+    return { control, scripted: isScripted(el), chosen: [...el.options].filter(option => values.includes(option.value)).map(option => tidy(option.label)) };
+  }
+  if (!entersForm(el, trigger)) return { control };
   const beside = buttonsAround(el).slice(0, MAX_BESIDE).map(button => nameOf(button, 'button', visibleText(button)));
   return { control, beside, surroundings: surroundings(el) };
 }

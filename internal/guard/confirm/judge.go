@@ -49,10 +49,10 @@ func judgeEnter(t action.Target) verdict {
 	if t.Control == nil || said("trifle").In(phrase.Split(t.Control.Name)) || traitsOf(t.Control).Attributes["type"] == "search" {
 		return verdict{}
 	}
-	if t.Activates != nil {
+	traits := traitsOf(t.Control)
+	if t.Activates != nil && slices.Equal(traitsOf(t.Activates).Row, traits.Row) {
 		return judgeControl(t)
 	}
-	traits := traitsOf(t.Control)
 	for _, label := range t.Beside {
 		// The field above a list has a button to delete each entry beside it.
 		if d := commandedBy(label); d != "" && (d != deletes || traits.Landmark == "dialog") {
@@ -96,12 +96,17 @@ func judgeChoice(a action.Action, t action.Target) verdict {
 	if t.Control.Role == "select" && traitsOf(t.Control).Form != "" && !t.Scripted {
 		return verdict{}
 	}
-	return firstCommand(a.Values)
+	v := firstCommand(slices.Concat(t.Chosen, a.Values))
+	// "Pay by card" and "Send by post" are ways to do it, unless the list is one of actions.
+	if (v.deed == pays || v.deed == sends) && !said("menu").In(phrase.Split(t.Control.Name)) {
+		return verdict{}
+	}
+	return v
 }
 
 func judgeControl(t action.Target) verdict {
 	c := t.Activates
-	if !isCommand(c) {
+	if !isCommand(c) || t.HeadsColumn && said("also noun").Starts(phrase.Split(c.Name)) {
 		return verdict{}
 	}
 	v := verdict{subject: c.Name, plainLink: c.Href != "" && !t.Scripted && !isSigned(c.Href)}
@@ -147,6 +152,9 @@ func byName(c *state.Control, surroundings string) deed {
 	case said("priced").Starts(name) && (priced || isNear(surroundings, linesAroundOnward) && len(amountsIn(surroundings)) > 0):
 		return pays
 	case priced && c.Role == "button" && (said("yes").Starts(phrase.Split(c.Name)) || said("onward").Starts(name) && traits.Submits):
+		return pays
+	// One of several such buttons only picks an amount.
+	case c.Role == "button" && slices.Equal(amountsIn(surroundings), []string{c.Name}):
 		return pays
 	}
 	return ""

@@ -58,6 +58,7 @@ func TestText(t *testing.T) {
 		{key, hex.EncodeToString([]byte(key)), mark},
 		{key, toBase64(key), mark + "=="},
 		{key, `Sent q4 "Map… today`, "Sent " + mark + "… today"},
+		{key, `x…e"&Fir/2 today`, "x…" + mark + " today"},
 		{key, `Maple and Fir, q4`, `Maple and Fir, q4`},
 		{"!Orchid99?", "x !Orchid99? y", "x " + mark + " y"},
 		{"!@#$%^&*", "a %21%40%23%24%25%5E%26%2A b", "a " + mark + " b"},

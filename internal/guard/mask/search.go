@@ -133,7 +133,7 @@ func (s *search) addParts(mark, value string) {
 
 // inLayers searches the text, and what each decoder makes of it.
 func (s *search) inLayers(text string, layer int) []hit {
-	hits := slices.Concat(matches(text, foldCase, s.exact), matches(text, lettersAndDigits, s.loose), s.beforeCuts(text))
+	hits := slices.Concat(matches(text, foldCase, s.exact), matches(text, lettersAndDigits, s.loose), s.atCuts(text))
 	if layer == deepestLayer {
 		return hits
 	}
@@ -188,46 +188,6 @@ func (n needle) appendHits(hits []hit, text string) []hit {
 			from = found.end
 		}
 	}
-}
-
-// beforeCuts finds the start of a secret where a text was cut short with an ellipsis.
-func (s *search) beforeCuts(text string) []hit {
-	const window = 4 * longestEnd
-	var hits []hit
-	for _, ellipsis := range []string{"…", "..."} {
-		end := 0
-		for piece := range strings.SplitAfterSeq(text, ellipsis) {
-			end += len(piece)
-			before, isCut := strings.CutSuffix(piece, ellipsis)
-			if !isCut {
-				break
-			}
-			before = before[max(len(before)-window, strings.LastIndexByte(before, '\n')+1):]
-			offset := end - len(ellipsis) - len(before)
-			for _, h := range s.startsAtEndOf(before) {
-				hits = append(hits, hit{span{offset + h.start, offset + len(before)}, h.mark})
-			}
-		}
-	}
-	return hits
-}
-
-func (s *search) startsAtEndOf(text string) []hit {
-	const longestLabel = 40
-	folded := decoded(lettersAndDigits, text)
-	var hits []hit
-	for _, n := range s.loose {
-		for length := min(len(n.whole), len(folded)); length >= shortestLoose && n.at == (span{0, len(n.whole)}); length-- {
-			if strings.HasSuffix(folded, n.whole[:length]) {
-				hits = append(hits, hit{span{len(folded) - length, len(folded)}, n.mark})
-				break
-			}
-		}
-	}
-	// "Your password…" is a label, even when the secret is "password123".
-	return slices.DeleteFunc(traced(lettersAndDigits, text, hits), func(h hit) bool {
-		return len(text) < longestLabel && !strings.ContainsFunc(text[h.start:], func(r rune) bool { return !unicode.IsLetter(r) })
-	})
 }
 
 // insideWord reports whether a word runs on through that offset. Scripts with no spaces have no words here.

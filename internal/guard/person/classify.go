@@ -60,7 +60,7 @@ func mayBeWall(page state.Page) bool {
 
 func hasCue(text string) bool {
 	words := phrase.Split(text)
-	cues := []string{"sign in", "one time code", "code sent", "approval", "link", "inbox", "passkey", "bank", "human", "captcha", "checking", "denied"}
+	cues := []string{"sign in", "one time code", "code sent", "approval", "link", "inbox", "passkey", "bank", "human", "captcha", "checking", "waiting", "denied"}
 	return slices.ContainsFunc(cues, func(cue string) bool { return said(cue).In(words) })
 }
 
@@ -200,7 +200,7 @@ func (s *scene) signsIn(password *state.Control) bool {
 	if len(ofItsForm(s.passwords)) > 1 || len(fields) > mostFields {
 		return false
 	}
-	section := phrase.Split(traits.Section)
+	section, declared := phrase.Split(traits.Section), strings.Contains(traits.Attributes["autocomplete"], "current-password")
 	switch {
 	case named(buttons, "sign in"):
 		return true
@@ -209,9 +209,9 @@ func (s *scene) signsIn(password *state.Control) bool {
 	case isHeadline(section, "sign in") || s.titled("sign in"):
 		return true
 	case len(fields) == 0:
-		return s.tells("reenter") && named(buttons, "onward")
+		asks := declared || s.tells("reenter") || said("reenter").In(phrase.Split(password.Name))
+		return asks && slices.ContainsFunc(buttons, func(c *state.Control) bool { return said("onward").Is(phrase.Split(c.Name)) })
 	}
-	declared := strings.Contains(traits.Attributes["autocomplete"], "current-password")
 	return len(fields) == 1 && s.isBare(tinyPage) && len(s.links) <= fewItems && len(buttons) <= 2 && !named(buttons, "sign up") && !named(buttons, "saving") &&
 		(declared || said("identifier").In(describedAs(fields[0])))
 }
@@ -224,7 +224,7 @@ func (s *scene) isAboutSigningIn(password *state.Control) bool {
 	case s.titled("sign in") && s.rank <= 2 && (!inMargin(password) || s.isBare(smallPage)):
 		return s.prose <= mediumPage && (s.rank == 1 || s.items <= fewItems || isHeadline(phrase.Split(s.page.Title), "sign in"))
 	case inMargin(password):
-		return s.isBare(tinyPage/2) && s.items == 0
+		return s.isBare(tinyPage/2) && s.items == 0 && s.rank == 0
 	case s.subtitled("sign in") || s.rank == 0:
 		return s.isBare(smallPage)
 	}
@@ -232,7 +232,7 @@ func (s *scene) isAboutSigningIn(password *state.Control) bool {
 }
 
 func (s *scene) wallWithoutFields() wall {
-	if len(s.fields)+len(s.passwords) > 0 || s.says("enrol") {
+	if len(s.fields)+len(s.passwords) > 0 || s.says("enrol") || named(s.buttons, "enrol") {
 		return ""
 	}
 	switch {

@@ -64,13 +64,22 @@ func sceneOf(page state.Page) *scene {
 	return s
 }
 
+// modalLines returns the content of the topmost dialog that holds the page up. Few say that they do.
 func modalLines(lines []state.Line) []state.Line {
 	for i, line := range slices.Backward(lines) {
-		if line.Kind == state.Region && line.Note == "modal dialog" {
-			return regionLines(lines[i:])
+		if line.Kind != state.Region || !strings.HasSuffix(line.Note, "dialog") {
+			continue
+		}
+		content := regionLines(lines[i:])
+		if line.Note == "modal dialog" || slices.ContainsFunc(slices.Collect(state.Page{Lines: content}.Controls()), isCredential) {
+			return content
 		}
 	}
 	return nil
+}
+
+func isCredential(c *state.Control) bool {
+	return c.Role == "password" || c.Role == "input" && said("code").In(phrase.Split(c.Name))
 }
 
 // regionLines returns the content of the region that the first line opens.
@@ -112,7 +121,7 @@ func (s *scene) add(line state.Line) {
 			s.lead, s.rank = heading, line.Level
 		}
 	}
-	if s.prose <= mediumPage {
+	if s.prose <= mediumPage && (line.Kind != state.Item || s.rank == 0) {
 		// What is quoted is talked about, not asked.
 		for sentence := range phrase.Sentences(quotation().ReplaceAllString(text, " ")) {
 			s.statements = append(s.statements, phrase.Split(sentence))

@@ -41,7 +41,7 @@ func (v *Vault) check(ctx context.Context, browser adapter.Adapter, a action.Act
 			"To type one, write {{name}}; to open an address that holds one, click its link.")
 	case v.masker != nil && a.Kind == action.Press && copies(a.Key):
 		reach, err := step.Reach(ctx, browser, true)
-		if err == nil && slices.ContainsFunc(reach.Texts, v.masker.Holds) {
+		if err == nil && (reach.Password || slices.ContainsFunc(reach.Texts, v.masker.Holds)) {
 			return action.Refuse(action.NotAllowed, "this page holds a secret, which must not reach the clipboard")
 		}
 		return err
