@@ -1,0 +1,140 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pilothouse-dev/pilothouse/action"
+	"github.com/pilothouse-dev/pilothouse/internal/flow/template"
+	"github.com/pilothouse-dev/pilothouse/internal/flow/wording"
+	"github.com/pilothouse-dev/pilothouse/state"
+)
+
+// maxSigns is how many headings, messages, lines or controls a step expects, of each.
+const maxSigns = 3
+
+// notices is the set of those that were there before any step could cause them, such as a maintenance banner.
+type notices map[string]bool
+
+func noticeKey(m state.Message) string { return strings.Join(wording.Of(m.Text), " ") }
+
+func (n notices) add(messages []state.Message) {
+	for _, m := range messages {
+		n[noticeKey(m)] = true
+	}
+}
+
+// fresh returns the notices that an action brought up. On a page that was merely opened, all are standing ones.
+func (n notices) fresh(kind action.Kind, o action.Outcome) []state.Message {
+	if kind == action.Navigate || kind == action.OpenTab || kind == action.SwitchTab {
+		n.add(o.Messages)
+		n.add(o.Page.Messages)
+	}
+	return slices.DeleteFunc(slices.Clone(o.Messages), func(m state.Message) bool {
+		return n[noticeKey(m)] && (len(writesOf(o)) == 0 || len(wording.Of(m.Text).Successes()) == 0)
+	})
+}
+
+func (t *teacher) expectation(e event, later []event) Expectation {
+	o, after := e.outcome, e.outcome.Page
+	x := Expectation{Dialog: after.Dialog != nil, NewTab: len(o.NewTabs) > 0, Download: len(o.Downloads) > 0, Seconds: e.waited}
+	for _, write := range writesOf(o) {
+		if described := write.Method + " " + t.pattern(withoutQuery(write.URL)); !write.Failed() && !slices.Contains(x.Writes, described) {
+			x.Writes = append(x.Writes, described)
+		}
+	}
+	messages := t.standing.fresh(e.action.Kind, o)
+	if len(later) > 0 && later[0].target.PageURL != after.URL && later[0].target.Control != nil && template.Origin(later[0].target.PageURL) != "" {
+		// The page moved on by itself, or a person moved it on. The run must get to where the lesson went on.
+		x.Address = t.pattern(later[0].target.PageURL)
+		return x
+	}
+	entry := e.action.Kind == action.Type && !e.action.Submit || e.action.Kind == action.Select || e.action.Kind == action.Upload
+	if x.Dialog || x.Download || entry && e.inPlace() {
+		return x
+	}
+	if !e.inPlace() || e.opensURL() {
+		x.Address = t.pattern(after.URL)
+	}
+	for _, m := range messages {
+		x.Messages = t.appendSign(x.Messages, m.Text)
+	}
+	for _, heading := range after.Headings {
+		if e.action.Kind == action.Navigate || !slices.Contains(e.before.Headings, heading) {
+			x.Headings = t.appendSign(x.Headings, heading)
+		}
+	}
+	if e.wrote() && len(x.Messages) == 0 {
+		x.Text = t.confirmingLines(e.before, after)
+	}
+	t.expectControls(&x, e)
+	return x
+}
+
+func (t *teacher) appendSign(signs []string, text string) []string {
+	sign := t.shown(text)
+	if len(signs) == maxSigns || slices.Contains(signs, sign) || len(wordsOf(sign))+len(template.Names(sign)) == 0 {
+		return signs
+	}
+	return append(signs, sign)
+}
+
+// confirmingLines finds the new lines that say that something was done, or that show the inputs.
+func (t *teacher) confirmingLines(before, after state.Page) (signs []string) {
+	for _, text := range newLines(before, after) {
+		names := template.Names(t.shown(text))
+		if words := wording.Of(text); len(words.Successes()) > 0 && len(words) <= 8 && !isMoment(text) {
+			signs = t.appendSign(signs, text)
+		} else if len(names) > 0 && len(signs) < maxSigns {
+			// The rest of the line is one record's data.
+			for i, name := range names {
+				names[i] = template.Place(name, template.AnyCase)
+			}
+			if sign := strings.Join(names, " … "); !slices.Contains(signs, sign) {
+				signs = append(signs, sign)
+			}
+		}
+	}
+	return signs
+}
+
+// newLines returns the text of the lines that came up.
+func newLines(before, after state.Page) (texts []string) {
+	old := make(map[string]int, len(before.Lines))
+	for _, line := range before.Lines {
+		old[line.Text()]++
+	}
+	for _, line := range after.Lines {
+		if text := line.Text(); old[text] > 0 {
+			old[text]--
+		} else if text != "" {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+func (t *teacher) expectControls(x *Expectation, e event) {
+	c, after := e.target.Control, e.outcome.Page
+	if c != nil && familyOf(c.Role) == toggled {
+		return
+	}
+	if e.inPlace() && c != nil && e.action.Kind == action.Click && !isField(c.Role) {
+		x.Changed = e.outcome.Changed && e.action.Gesture == ""
+		x.Gone = len(after.Lines) > 0 && firstControl(after, func(other *state.Control) bool { return other.Ref == c.Ref }) == nil
+	}
+	if len(x.Headings)+len(x.Messages)+len(x.Text) > 0 || len(e.before.Lines) == 0 {
+		return
+	}
+	old := map[string]bool{}
+	for before := range e.before.Controls() {
+		old[before.Name] = true
+	}
+	for _, line := range after.Lines {
+		for _, part := range line.Parts {
+			if came := part.Control; came != nil && !old[came.Name] && line.Kind != state.Row && !wording.HasDigit(came.Name) {
+				x.Controls = t.appendSign(x.Controls, came.Name)
+			}
+		}
+	}
+}

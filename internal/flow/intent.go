@@ -1,0 +1,100 @@
+package flow
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/pilothouse-dev/pilothouse/internal/flow/wording"
+)
+
+// intent is what a goal asks for, as far as the heuristics go.
+type intent struct {
+	url                  string
+	signIn, fill, submit bool
+	search               bool
+	// query is what to search for. It may be left to the input.
+	query string
+	// unknown is the first part of the goal that no heuristic covers.
+	unknown string
+}
+
+var (
+	urlInGoal = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\bhttps?://[^\s"“”<>]+`)
+	})
+	// Quoted text is matched first, so that a joining word inside it does not end a clause.
+	clauseEnd = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)"[^"]*"|“[^”]*”|(\s*(?:[,;]\s|\.\s|\band\b|\bthen\b)\s*)`)
+	})
+	searchClause = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^(?:search|look up)(?: (?:on |in )?(?:the |this )?(?:site|page|\x00))?(?: for)?(?: (.*?))??(?: (?:on|at|in) (?:the |this )?(?:site|page|\x00))?$`)
+	})
+)
+
+// The words of which a clause may consist, beside small ones such as "the".
+const (
+	placeWords   = "page site website url address link web there current from given input provided"
+	readingWords = "open go navigate visit load browse fetch read extract collect get list return report show give me tell what " +
+		"summarise summarize summary scrape capture grab text content body title heading article link metadata meta table data " +
+		"row author date publication published description claim evidence citation all main full visible whole every pdf document " +
+		"post story result first key fact source"
+	signInWords = "signin into using use configured secret credential account username password"
+	fillWords   = "fill complete enter out form field value using use contact detail"
+	submitWords = "submit send save form"
+)
+
+func parseGoal(goal string) (in intent) {
+	goal = tidyGoal(goal)
+	if urls := urlInGoal().FindAllString(goal, 2); len(urls) > 1 {
+		return intent{unknown: "more than one address"}
+	} else if len(urls) == 1 {
+		in.url = trimAddress(urls[0])
+		goal = strings.Replace(goal, in.url, "\x00", 1)
+	}
+	for _, clause := range clauses(goal) {
+		words := wording.Of(clause).Without(wording.Of(placeWords))
+		within := func(list string) bool { return len(words.Without(wording.Of(list))) == 0 }
+		search := searchClause().FindStringSubmatch(clause)
+		switch {
+		case search != nil && !in.search && !in.fill:
+			in.search = true
+			in.query, _ = unquote(search[1])
+		case within(readingWords):
+		case within(signInWords) && slices.Contains(words, "signin") && !in.search && !in.fill:
+			in.signIn = true
+		case within(fillWords) && len(words.Shared(wording.Of("fill complete enter"))) > 0 && !in.search:
+			in.fill = true
+		case within(submitWords+" "+fillWords) && len(words.Shared(wording.Of("submit send save"))) > 0 && !in.search:
+			in.fill, in.submit = true, true
+		case in.unknown == "":
+			in.unknown = strings.TrimSpace(strings.ReplaceAll(clause, "\x00", ""))
+		}
+	}
+	return in
+}
+
+// trimAddress takes off the punctuation of the sentence around an address.
+func trimAddress(address string) string {
+	for {
+		trimmed := strings.TrimRight(address, ".,;:!?'")
+		if strings.Count(trimmed, ")") > strings.Count(trimmed, "(") {
+			trimmed = strings.TrimSuffix(trimmed, ")")
+		}
+		if trimmed == address {
+			return address
+		}
+		address = trimmed
+	}
+}
+
+func clauses(goal string) (found []string) {
+	start := 0
+	for _, at := range clauseEnd().FindAllStringSubmatchIndex(goal, -1) {
+		if at[2] >= 0 {
+			found, start = append(found, goal[start:at[2]]), at[3]
+		}
+	}
+	return append(found, goal[start:])
+}

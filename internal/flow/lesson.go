@@ -1,0 +1,246 @@
+package flow
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pilothouse-dev/pilothouse/action"
+	"github.com/pilothouse-dev/pilothouse/internal/flow/template"
+	"github.com/pilothouse-dev/pilothouse/internal/flow/wording"
+)
+
+// Lesson says how to make a flow of the steps just taken.
+type Lesson struct {
+	Name string
+	// Goal says what the steps did, with the inputs' values in it.
+	Goal string
+	// Inputs maps each name to the value that the steps used.
+	Inputs map[string]string
+	// Outputs maps each name to a read-only expression for the last page.
+	Outputs map[string]string
+	// From is the address whose opening starts the lesson. By default that is the latest one opened.
+	From string
+
+	// keptOutputs are those of the flow that stopped, already generalised.
+	keptOutputs map[string]string
+}
+
+// Learned is a flow that has just been saved.
+type Learned struct {
+	Flow    Flow
+	Version int
+	// Repaired is set when the steps were spliced into a flow that had stopped.
+	Repaired bool
+	// Notes say what the teacher should know or do.
+	Notes []string
+}
+
+// Save makes a flow of the agent's latest steps. After a run of that flow has stopped, it splices them in instead.
+func (e *Engine) Save(ctx context.Context, lesson Lesson) (Learned, error) {
+	if e.memory == nil {
+		return Learned{}, errors.New("there is no memory to save flows in")
+	}
+	if err := checkLesson(lesson); err != nil {
+		return Learned{}, err
+	}
+	v := &vault{masker: e.browser.Masker(), flow: lesson.Name, standIns: map[string]string{}}
+	teach, note := e.teach, "taught"
+	if h := e.halted; h != nil && h.flow.Name == lesson.Name {
+		if lesson = h.complete(lesson); h.isMendedBy(lesson, e.diary.since(h.position)) {
+			teach, note = e.repair, fmt.Sprintf("repaired at step %d", h.next+1)
+		}
+	}
+	learned, values, err := teach(ctx, lesson, v)
+	if err != nil {
+		return Learned{}, err
+	}
+	f := &learned.Flow
+	if err := e.addGoalAndOutputs(ctx, f, lesson, values, learned.Repaired); err != nil {
+		return Learned{}, err
+	}
+	*f, learned.Notes = v.scrub(*f), append(v.notes, learned.Notes...)
+	if err := f.Check(); err != nil {
+		return Learned{}, err
+	}
+	if learned.Version, err = e.memory.SaveFlow(ctx, *f, note, 0); err != nil {
+		return Learned{}, err
+	}
+	e.halted = e.halted.after(learned, e.diary.end())
+	return learned, nil
+}
+
+func checkLesson(lesson Lesson) error {
+	if err := checkName(lesson.Name); err != nil {
+		return fmt.Errorf("name: %w", err)
+	}
+	if len(lesson.Goal) > MaxGoalBytes {
+		return fmt.Errorf("the goal is longer than %d bytes", MaxGoalBytes)
+	}
+	owner := map[string]string{}
+	for _, name := range sortedKeys(lesson.Inputs) {
+		value := lesson.Inputs[name]
+		if err := checkName(name); err != nil {
+			return fmt.Errorf("inputs: %w", err)
+		}
+		switch other, taken := owner[value]; {
+		case strings.TrimSpace(value) == "":
+			return fmt.Errorf("input %q is empty; give the value that the lesson used", name)
+		case isSecretName(value):
+			return fmt.Errorf("input %q is a secret; leave it out, and the flow types it by name", name)
+		case taken:
+			return fmt.Errorf("inputs %q and %q have the same value, so their places cannot be told apart. Teach the job with different values", other, name)
+		}
+		owner[value] = name
+	}
+	return nil
+}
+
+func (e *Engine) teach(_ context.Context, lesson Lesson, v *vault) (Learned, template.Values, error) {
+	all := e.diary.since(0)
+	start, err := lessonStart(all, lesson.From)
+	if err != nil {
+		return Learned{}, nil, err
+	}
+	events := prune(all[start:])
+	if err := checkEnding(events); err != nil {
+		return Learned{}, nil, err
+	}
+	if h := e.diary.replayed; h > e.diary.dropped+start {
+		return Learned{}, nil, errors.New("a flow has run since the lesson's start, so its steps are not all there. Open the first address again, and do the job by hand")
+	}
+	f := Flow{Format: Format, Name: lesson.Name, Origin: template.Origin(events[0].action.URL)}
+	t := newTeacher(lesson.Inputs, f.Origin, v)
+	if f.Steps, err = t.steps(events); err != nil {
+		return Learned{}, nil, err
+	}
+	if err := f.declareInputs(lesson.Inputs); err != nil {
+		return Learned{}, nil, fmt.Errorf("%w. The lesson starts at %s%s", err, events[0].action.URL, earlierStarts(all[:start]))
+	}
+	var notes []string
+	if slices.ContainsFunc(all[:start], func(earlier event) bool {
+		return earlier.wrote() && template.Origin(earlier.target.PageURL) == f.Origin
+	}) && lesson.From == "" && e.diary.saved <= e.diary.dropped {
+		notes = append(notes, "Steps before "+events[0].action.URL+" are left out"+earlierStarts(all[:start])+".")
+	}
+	e.diary.saved = e.diary.end()
+	r := run{Engine: e, frame: t.frame}
+	for _, s := range f.Steps {
+		if s.SignIn {
+			r.rememberAccount(template.Names(s.Text))
+		}
+	}
+	return Learned{Flow: f, Notes: notes}, t.values, nil
+}
+
+func lessonStart(events []event, from string) (int, error) {
+	for i, e := range slices.Backward(events) {
+		if e.opensURL() && !e.failed && (from == "" || strings.TrimSuffix(e.action.URL, "/") == strings.TrimSuffix(from, "/")) {
+			return i, nil
+		}
+	}
+	if from != "" {
+		return 0, fmt.Errorf("the browser was not sent to %s%s", from, earlierStarts(events))
+	}
+	return 0, fmt.Errorf("there is no lesson among the last %d steps: open an address with browser_navigate, do the job, then save it", diaryLength)
+}
+
+func earlierStarts(events []event) string {
+	var addresses []string
+	for _, e := range slices.Backward(events) {
+		if e.opensURL() && len(addresses) < 3 && !slices.Contains(addresses, e.action.URL) {
+			addresses = append(addresses, e.action.URL)
+		}
+	}
+	if len(addresses) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("; to start earlier, set from to one of %q", addresses)
+}
+
+// checkEnding refuses a lesson whose job was not done.
+func checkEnding(events []event) error {
+	last := events[len(events)-1]
+	o := last.outcome
+	if last.failed || o.Navigation != nil && o.Navigation.Status >= 400 || last.wrote() && isTurnedDown(last) {
+		return fmt.Errorf("the last step ended in an error (%s). Finish the job, then save it", describeOutcome(last.before, o, ""))
+	}
+	if o.Page.Dialog != nil {
+		return errors.New("a dialog is still open. Answer it, then save the flow")
+	}
+	return nil
+}
+
+func isTurnedDown(e event) bool {
+	for _, m := range e.outcome.Messages {
+		if words := wording.Of(m.Text); m.Problem && len(words.Failures()) > 0 && !slices.Contains(e.before.Messages, m) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(writesOf(e.outcome), func(r action.Request) bool { return r.Status >= 400 && sameSite(r.URL, e.target.PageURL) })
+}
+
+// declareInputs makes sure that each input decides something, since a run would otherwise repeat the lesson's job.
+func (f *Flow) declareInputs(inputs map[string]string) error {
+	var used []string
+	for _, s := range f.Steps {
+		used = append(used, s.uses()...)
+	}
+	kinds := map[string]InputKind{}
+	for _, name := range sortedKeys(inputs) {
+		if !slices.Contains(used, name) {
+			return fmt.Errorf("the value of input %q was not typed, selected, in an address or the text that picked a control", name)
+		}
+		kinds[name] = cmp.Or(f.Inputs[name], kindOf(inputs[name]))
+	}
+	if len(kinds) > 0 {
+		f.Inputs = kinds
+	}
+	return nil
+}
+
+func (e *Engine) addGoalAndOutputs(ctx context.Context, f *Flow, lesson Lesson, values template.Values, repaired bool) error {
+	if lesson.Goal != "" {
+		f.Goal = e.browser.Masker().Text(template.Values(lesson.Inputs).Generalise(wording.Squeeze(lesson.Goal)))
+	}
+	if f.Outputs = lesson.keptOutputs; len(lesson.Outputs) > 0 {
+		f.Outputs = map[string]string{}
+	}
+	for _, name := range sortedKeys(lesson.Outputs) {
+		f.Outputs[name] = generaliseScript(lesson.Outputs[name], values)
+		if repaired && e.halted.remaining > 0 {
+			continue // The last page is not open yet.
+		}
+		if _, err := e.readOutput(ctx, f.Outputs[name], values); err != nil {
+			return fmt.Errorf("output %q: %w", name, err)
+		}
+	}
+	return nil
+}
+
+// generaliseScript puts places for the values inside an expression's string literals, and nowhere else.
+func generaliseScript(expression string, values template.Values) string {
+	long := template.Values{}
+	for name, value := range values {
+		if !isShortNumber(value) {
+			long[name] = value
+		}
+	}
+	var general strings.Builder
+	for {
+		open := strings.IndexAny(expression, `"'`)
+		length := -1
+		if open >= 0 {
+			length = strings.IndexByte(expression[open+1:], expression[open])
+		}
+		if length < 0 {
+			return general.String() + template.Escape(expression)
+		}
+		end := open + 1 + length
+		general.WriteString(template.Escape(expression[:open+1]) + long.Generalise(expression[open+1:end]) + expression[end:end+1])
+		expression = expression[end+1:]
+	}
+}

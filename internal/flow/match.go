@@ -1,0 +1,268 @@
+package flow
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pilothouse-dev/pilothouse/internal/flow/template"
+	"github.com/pilothouse-dev/pilothouse/internal/flow/wording"
+	"github.com/pilothouse-dev/pilothouse/state"
+)
+
+// A candidate's score is that of its name, plus what its surroundings add. The best must lead by the margin, which
+// is more than any one of a landmark and a role can give. Ids give nothing: they only settle a tie.
+const (
+	sameSection    = 0.3
+	similarSection = 0.2
+	sameFunction   = 0.2
+	sameLandmark   = 0.1
+	sameRole       = 0.03
+	margin         = 0.15
+)
+
+// match is the control that a target stands for.
+type match struct {
+	control *state.Control
+	// name says how well its name fits, up to sameWording.
+	name  float64
+	score float64
+}
+
+// doubt is the reason why a target has no match.
+type doubt struct {
+	// twins is set when there are several, which no waiting can mend.
+	twins bool
+	seen  string
+}
+
+// Locate finds, on a page observed with traits, the control that was seen on an earlier version of that page.
+// It returns an error unless just one control is certainly the same.
+func Locate(control *state.Control, page state.Page) (*state.Control, error) {
+	f := frame{origin: template.Origin(page.URL)}
+	found, d := f.find(f.fingerprint(control, nil), page, vocabulary{})
+	if d != nil {
+		return nil, errors.New(d.seen)
+	}
+	return found.control, nil
+}
+
+// vocabulary is the words that are no surprise in a flow.
+type vocabulary struct {
+	// topic says what the job is about. A label may gain these words without changing its meaning.
+	topic wording.Words
+	// familiar holds every word of the flow, in the present tense.
+	familiar wording.Words
+}
+
+func vocabularyOf(f Flow) vocabulary {
+	topic, all := []string{f.Name, f.Goal}, []string(nil)
+	for _, s := range f.Steps {
+		all = slices.Concat(all, s.Values, s.Expect.Headings, s.Expect.Messages, s.Expect.Text, []string{s.Dialog})
+		for _, target := range []*Target{s.Target, s.Activates} {
+			if target != nil {
+				all = append(all, target.Name, target.Section)
+			}
+		}
+		if s.Target != nil && len(s.Target.Picks) > 0 {
+			topic = append(topic, s.Target.Name)
+		}
+	}
+	return vocabulary{topic: wordsOf(topic...), familiar: wordsOf(append(all, topic...)...).Present()}
+}
+
+// newDeeds returns the words for acts with consequences that the flow has nowhere.
+func (v vocabulary) newDeeds(words wording.Words) wording.Words {
+	return words.Deeds().Without(v.familiar, wording.Of("submit"))
+}
+
+// search is the search for one target on one page.
+type search struct {
+	frame
+	target *Target
+	page   state.Page
+	vocabulary
+	candidates []*state.Control
+	namesakes  map[string]int
+	rowTexts   map[string]int // For each text, how many of the candidates' rows have it.
+	rows       int
+}
+
+func (f frame) find(t *Target, page state.Page, words vocabulary) (match, *doubt) {
+	s := search{frame: f, target: t, page: page, vocabulary: words, namesakes: map[string]int{}}
+	s.candidates = controlsWhere(page, func(c *state.Control) bool { return interchangeable(c.Role, t.Role) })
+	for _, c := range s.candidates {
+		s.namesakes[c.Name]++
+	}
+	var matches []match
+	var nearest string
+	for _, c := range s.candidates {
+		if !s.picked(c) {
+			continue
+		}
+		name := s.nameFit(c)
+		if name == 0 {
+			continue
+		}
+		if objection := s.objection(c, name); objection != "" {
+			nearest = fmt.Sprintf("%s, but %s", describeControl(c), objection)
+			continue
+		}
+		matches = append(matches, match{control: c, name: name, score: name + s.surroundings(c)})
+	}
+	if len(matches) == 0 {
+		return match{}, &doubt{seen: cmp.Or(nearest, s.describeAbsence())}
+	}
+	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.score, a.score) })
+	best := matches[0].score
+	found, d := s.settle(slices.DeleteFunc(matches, func(m match) bool { return best-m.score >= margin }))
+	if d != nil {
+		return match{}, d
+	}
+	if twin := s.newTwinOf(found.control); twin != nil {
+		return match{}, twins([]match{found, {control: twin}})
+	}
+	if objection := s.codeObjection(found.control); objection != "" {
+		return match{}, &doubt{seen: fmt.Sprintf("%s, but %s", describeControl(found.control), objection)}
+	}
+	return found, nil
+}
+
+// settle chooses among matches that mean the same. That is safe only when the lesson had the same choice to make,
+// or when the choice makes no difference.
+func (s *search) settle(tied []match) (match, *doubt) {
+	first := tied[0]
+	all := func(is func(c *state.Control) bool) bool {
+		return !slices.ContainsFunc(tied, func(m match) bool { return !is(m.control) })
+	}
+	if len(tied) == 1 {
+		return first, nil
+	}
+	if len(s.target.Picks) == 0 && len(s.target.Row) == 0 {
+		sameLink := func(c *state.Control) bool { return c.Href != "" && c.Href == first.control.Href }
+		if all(sameLink) || s.target.Among == Namesakes && all(func(c *state.Control) bool { return sameButton(c, first.control) }) {
+			return first, nil
+		}
+	}
+	oneRow := all(func(c *state.Control) bool { return slices.Equal(traitsOf(c).Row, traitsOf(first.control).Row) })
+	if s.target.Among != Alone && len(s.target.Picks) == 0 && (oneRow || len(s.target.Row) == 0) {
+		for _, attribute := range []string{"name", "data-testid", "id", "value", "title"} {
+			want := s.target.Attributes[attribute]
+			having := slices.DeleteFunc(slices.Clone(tied), func(m match) bool { return traitsOf(m.control).Attributes[attribute] != want })
+			if want != "" && len(having) == 1 {
+				return having[0], nil
+			}
+		}
+	}
+	return match{}, twins(tied)
+}
+
+func twins(tied []match) *doubt {
+	return &doubt{twins: true, seen: fmt.Sprintf("%d controls fit equally well: %s", len(tied), describeMatches(tied))}
+}
+
+// newTwinOf finds a control that a person could not tell from the match, which is a doubt whatever the code calls it.
+func (s *search) newTwinOf(c *state.Control) *state.Control {
+	if s.target.Among != Alone || s.namesakes[c.Name] == 1 {
+		return nil
+	}
+	own := traitsOf(c)
+	return firstControl(s.page, func(other *state.Control) bool {
+		its := traitsOf(other)
+		return other != c && other.Name == c.Name && other.Role == c.Role && (c.Href == "" || other.Href != c.Href) &&
+			its.Section == own.Section && its.Landmark == own.Landmark && its.Form == own.Form && slices.Equal(its.Row, own.Row)
+	})
+}
+
+func sameButton(a, b *state.Control) bool {
+	x, y := traitsOf(a), traitsOf(b)
+	return x.Submits && y.Submits && a.Name == b.Name && x.Form == y.Form && x.Row == nil && y.Row == nil &&
+		x.Attributes["name"] == y.Attributes["name"] && x.Attributes["value"] == y.Attributes["value"]
+}
+
+// picked reports whether each input that chose the target chooses this control.
+func (s *search) picked(c *state.Control) bool {
+	t, traits := s.target, traitsOf(c)
+	for _, name := range t.Picks {
+		has := hasPlace(name)
+		var held bool
+		switch {
+		case slices.ContainsFunc(t.Row, has) && len(traits.Row) > 0:
+			held = slices.ContainsFunc(traits.Row, func(text string) bool { return mentions(text, s.values[name]) }) &&
+				rowHolds(t.Row, name, traits.Row, s.isLabel, s.values)
+		case has(t.Name):
+			held = holds(t.Name, name, c.Name, s.values)
+		case has(t.Section):
+			held = holds(t.Section, name, traits.Section, s.values)
+		case slices.ContainsFunc(t.Row, has):
+			// The rows may have become sections, each under its own heading.
+			held = wording.Squeeze(traits.Section) == wording.Squeeze(s.values[name])
+		default:
+			held = c.Href != "" && s.compare(t.Href, c.Href) == template.SamePage
+		}
+		if !held {
+			return false
+		}
+	}
+	return true
+}
+
+// isLabel reports a text that all of several rows have, which therefore names none of them.
+func (s *search) isLabel(text string) bool {
+	if s.rowTexts == nil {
+		s.rowTexts = map[string]int{}
+		var last []string
+		for _, c := range s.candidates {
+			row := traitsOf(c).Row
+			if len(row) == 0 || slices.Equal(row, last) || s.nameFit(c) == 0 {
+				continue
+			}
+			s.rows, last = s.rows+1, row
+			for _, each := range slices.Compact(slices.Sorted(slices.Values(row))) {
+				s.rowTexts[each]++
+			}
+		}
+	}
+	return s.rows > 1 && s.rowTexts[text] == s.rows || strings.HasSuffix(text, ":") || s.namesakes[text] > 1
+}
+
+func (s *search) surroundings(c *state.Control) (score float64) {
+	t, traits := s.target, traitsOf(c)
+	switch {
+	case sameName(s.values.Fill(t.Section), traits.Section) && t.Section != "":
+		score += sameSection
+	case s.sectionFits(c) && t.Section != "":
+		score += similarSection
+	}
+	if s.formFit(c) == agrees || s.hrefFit(c) == agrees {
+		score += sameFunction
+	}
+	if traits.Landmark == t.Landmark {
+		score += sameLandmark
+	}
+	if c.Role == t.Role {
+		score += sameRole
+	}
+	return score
+}
+
+func (s *search) describeAbsence() string {
+	t := s.target
+	for _, name := range t.Picks {
+		if !slices.ContainsFunc(s.candidates, s.picked) {
+			return fmt.Sprintf("nothing is for exactly %q", s.values[name])
+		}
+	}
+	var instead []string
+	for _, c := range s.candidates {
+		if len(instead) < 3 && s.picked(c) && (s.sameCode(c) || s.hrefFit(c) == agrees || s.formFit(c) == agrees && traitsOf(c).Submits) {
+			instead = append(instead, describeControl(c))
+		}
+	}
+	if len(instead) == 0 {
+		return "no such control"
+	}
+	return "in its place, " + strings.Join(instead, " and ")
+}

@@ -1,0 +1,204 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pilothouse-dev/pilothouse/internal/flow/template"
+	"github.com/pilothouse-dev/pilothouse/internal/flow/wording"
+	"github.com/pilothouse-dev/pilothouse/state"
+)
+
+// A longer line is content rather than a complaint.
+const maxComplaintChars = 160
+
+// echoes reports whether a text shows an input, perhaps cut short or, for a number, in another format.
+func echoes(text, value string) bool {
+	if isNumber(value) {
+		digits := func(number string) string {
+			return strings.Trim(strings.Join(wording.Numbers(number), ""), "0")
+		}
+		return slices.ContainsFunc(strings.FieldsFunc(text, func(r rune) bool { return !strings.ContainsRune("0123456789.,", r) }),
+			func(number string) bool { return digits(number) == digits(value) })
+	}
+	shown, want := " "+strings.Join(wording.Tokens(text), " ")+" ", strings.Join(wording.Tokens(value), " ")
+	if cut := strings.Contains(text, "…") || strings.Contains(text, "..."); cut && len(want) > 12 {
+		return strings.Contains(shown, " "+want[:12])
+	}
+	return strings.Contains(shown, " "+want+" ") || mentions(text, value) || want == ""
+}
+
+func (w *scale) echoesAll(expected, text string) bool {
+	return !slices.ContainsFunc(template.Names(expected), func(name string) bool { return !echoes(text, w.values[name]) })
+}
+
+// saysTheSame compares the words of two texts, and leaves their values aside.
+func (w *scale) saysTheSame(expected, text string) bool {
+	was, is := wordsOf(expected), w.ownWords(text)
+	gained := is.Without(was)
+	if len(was) == 0 {
+		return len(template.Names(expected)) > 0
+	}
+	contains := len(was) > 1 && len(was.Present().Without(is.Present())) == 0
+	return (was.Resembles(is) || contains) && len(gained.Failures()) == 0 && len(w.newDeeds(gained)) == 0 &&
+		len(was.Successes()) <= len(is.Successes())+len(is.Deeds())
+}
+
+func (w *scale) isExpected(expected []string, text string) bool {
+	return slices.ContainsFunc(expected, func(each string) bool {
+		return w.echoesAll(each, text) && w.saysTheSame(each, text) && len(w.ownWords(text).Failures().Without(wordsOf(each))) == 0
+	})
+}
+
+func (w *scale) anyShown(expected, texts []string) bool {
+	return slices.ContainsFunc(texts, func(text string) bool { return w.isExpected(expected, text) })
+}
+
+// aboutAnother finds a text that is the expected one, but for another value than the input's.
+func (w *scale) aboutAnother(expected, texts []string) (string, bool) {
+	for _, each := range expected {
+		was := wordsOf(each)
+		if len(template.Names(each)) == 0 || len(was) == 0 || w.anyShown([]string{each}, texts) {
+			continue
+		}
+		for _, text := range texts {
+			is := w.ownWords(text)
+			hasOtherValue := len(is.Without(was)) > 0 || len(wording.Numbers(text)) > len(wording.Numbers(template.Literal(each)))
+			if len(was.Without(is)) == 0 && hasOtherValue && !w.echoesAll(each, text) {
+				return text, true
+			}
+		}
+	}
+	return "", false
+}
+
+func (w *scale) weighHeadings() {
+	expected, page := w.step.Expect.Headings, w.outcome.Page
+	if len(expected) == 0 {
+		return
+	}
+	if text, found := w.aboutAnother(expected, w.headings); found {
+		w.add(MaxEnergy, "the page is headed %q", text)
+		return
+	}
+	missing := slices.DeleteFunc(slices.Clone(expected), func(each string) bool { return w.anyShown([]string{each}, page.Headings) })
+	w.sign(w.anyShown(expected, w.headings) || w.saysItWorked())
+	w.weighSubject()
+	if len(missing) == 0 {
+		return
+	}
+	for _, heading := range w.headings {
+		if !w.isExpected(expected, heading) && (w.complains(heading) || len(w.newDeeds(w.ownWords(heading))) > 0) && len(missing) == len(expected) {
+			w.fail("the page is headed %q", heading)
+			return
+		}
+	}
+	energy := fewerHeadings
+	if len(missing) == len(expected) {
+		energy = noHeading
+	}
+	w.add(energy*w.leniency(), "no heading %s", describeTexts(w.values, missing))
+}
+
+// weighSubject notices a page that has become one for something else, such as a quote in place of an invoice,
+// or for no longer the record that an input names.
+func (w *scale) weighSubject() {
+	expected, page := w.step.Expect.Headings, w.outcome.Page
+	if w.writes() || len(w.headings) == 0 {
+		return
+	}
+	for _, name := range template.Names(expected...) {
+		shows := func(line state.Line) bool { return echoes(line.Text(), w.values[name]) }
+		holdsIt := func(c *state.Control) bool { return echoes(c.Value, w.values[name]) }
+		if !slices.ContainsFunc(page.Lines, shows) && firstControl(page, holdsIt) == nil && !echoes(page.Title, w.values[name]) {
+			w.add(otherSubject, "the page does not name %q", w.values[name])
+		}
+	}
+	shown := wording.Of(page.Headings...)
+	for _, each := range expected {
+		was := wordsOf(each)
+		lost := was.Shared(w.topic).Without(shown, wording.Of("new edit open"))
+		for _, heading := range w.headings {
+			is := w.ownWords(heading)
+			sameFrame := len(is.Shared(was)) > 0 || len(template.Names(each)) > 0 && w.echoesAll(each, heading)
+			other := is.Without(was, w.topic, is.Generic())
+			if len(is.Deeds()) == 0 {
+				other = other.Without(wording.Of("all")) // "All products" is the same list as "Products".
+			}
+			if sameFrame && len(other) > 0 && (len(lost) > 0 || len(other.Without(w.familiar).Weighty()) > 0 && len(is.Shared(was)) > 0) {
+				w.add(MaxEnergy, "the page is about something else: %q", heading)
+				return
+			}
+		}
+	}
+}
+
+// saysItWorked reports a new heading or notice, of a step that writes, that speaks of success in any words.
+func (w *scale) saysItWorked() bool {
+	var deeds wording.Words
+	if t := w.step.Target; t != nil {
+		deeds = wordsOf(t.Name).Deeds()
+	}
+	return w.writes() && slices.ContainsFunc(slices.Concat(w.headings, w.messageTexts()), func(text string) bool {
+		words := w.ownWords(text)
+		pastDeeds := words.Without(deeds).Deeds().Shared(deeds)
+		return len(words.Successes())+len(pastDeeds) > 0 && len(words.Failures()) == 0 && len(w.newDeeds(words)) == 0 && !isPending(text)
+	})
+}
+
+// isPending reports words by which a page says that a thing is yet to be done.
+func isPending(text string) bool {
+	pending := []string{"will", "would", "once", "until", "before", "yet", "pending", "awaiting", "almost", "confirm", "review", "sure"}
+	return strings.HasSuffix(text, "?") || slices.ContainsFunc(wording.Tokens(text), func(token string) bool { return slices.Contains(pending, token) })
+}
+
+func (w *scale) leniency() float64 {
+	if w.saysItWorked() {
+		return rewordedSuccess
+	}
+	return 1
+}
+
+// weighConfirmation looks for the words with which the lesson's page answered. After a write, they or others of
+// success must be there: a page that is silent where it spoke before has not been shown to have worked.
+func (w *scale) weighConfirmation() {
+	expected := slices.Concat(w.step.Expect.Messages, w.step.Expect.Text)
+	texts := slices.Concat(w.messageTexts(), w.lines)
+	confirmed := w.anyShown(expected, texts)
+	if !confirmed && !w.saysItWorked() && (len(expected) > 0 || w.proven == 0) {
+		for _, line := range w.lines {
+			if len(line) <= maxComplaintChars && w.complains(line) {
+				w.fail("the page says %q", line)
+				return
+			}
+		}
+	}
+	if len(expected) == 0 {
+		return
+	}
+	if text, found := w.aboutAnother(w.step.Expect.Messages, w.messageTexts()); found {
+		w.fail("the page says %q", text)
+		return
+	}
+	w.sign(confirmed || w.saysItWorked())
+	switch {
+	case confirmed:
+	case w.writes() && !w.saysItWorked() && !w.stillShown():
+		w.add(MaxEnergy, "the page does not say %s", describeTexts(w.values, expected))
+	default:
+		w.add(noConfirmation*w.leniency(), "the page does not say %s", describeTexts(w.values, expected))
+	}
+	for _, text := range w.messageTexts() {
+		if !confirmed && w.writes() && len(w.newDeeds(w.ownWords(text))) > 0 {
+			w.fail("the page says %q", text)
+		}
+	}
+}
+
+// stillShown reports expected lines that were there before the step as well. The lesson saw only one screen, so
+// it may have taken for new what had merely scrolled into view.
+func (w *scale) stillShown() bool {
+	return len(w.step.Expect.Messages) == 0 && w.proven > 0 && slices.ContainsFunc(w.outcome.Page.Lines, func(line state.Line) bool {
+		return w.isExpected(w.step.Expect.Text, line.Text())
+	})
+}
