@@ -14,6 +14,11 @@ func Root() *cobra.Command {
 	serveWhenPiped(root)
 	root.AddCommand(
 		serveCommand(),
+		demoCommand(),
+		runCommand(),
+		flowCommand(),
+		runsCommand(),
+		reportCommand(),
 		researchCommand(),
 		loginCommand(),
 		browseCommand(),

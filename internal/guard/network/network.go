@@ -70,7 +70,10 @@ func (n *Network) Open(url string) (release func(), err error) {
 
 // Close stops the proxy and any fetch of a list.
 func (n *Network) Close() {
-	server, lists := n.started()
+	n.mu.Lock()
+	server, lists := n.server, n.lists
+	n.server, n.lists = nil, nil // The next launch starts them again.
+	n.mu.Unlock()
 	if server != nil {
 		server.Close()
 	}
