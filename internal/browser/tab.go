@@ -34,11 +34,12 @@ var (
 )
 
 type tab struct {
-	in      *instance
-	id      string
-	target  target.ID
-	session cdp.Session
-	main    *frame
+	in       *instance
+	id       string
+	target   target.ID
+	session  cdp.Session
+	main     *frame
+	prepared cdp.Pending[cdp.None]
 
 	owner    *Session
 	opener   *tab
@@ -88,7 +89,7 @@ func (in *instance) attachTab(session cdp.Session, info *target.Info) (detach fu
 	})
 	on(in, session, page.JavascriptDialogClosed, func(*page.EventJavascriptDialogClosed) { t.dialog = nil })
 	t.followDrags()
-	t.prepare(session)
+	t.prepared = t.prepare(session)
 	return func() {
 		t.retire(errTabClosed)
 		delete(in.tabs, t.target)
@@ -99,7 +100,7 @@ func (in *instance) attachTab(session cdp.Session, info *target.Info) (detach fu
 }
 
 // prepare readies the session of a tab or of a cross-site frame, and lets it run.
-func (t *tab) prepare(session cdp.Session) {
+func (t *tab) prepare(session cdp.Session) cdp.Pending[cdp.None] {
 	t.followFrames(session)
 	t.followRequests(session)
 	t.followConsole(session)
@@ -117,7 +118,7 @@ func (t *tab) prepare(session cdp.Session) {
 	if hook := t.in.browser.options.OnTarget; hook != nil {
 		hook(session)
 	}
-	cdp.Send(session, runtime.RunIfWaitingForDebugger, cdp.None{})
+	return cdp.Send(session, runtime.RunIfWaitingForDebugger, cdp.None{})
 }
 
 func (t *tab) retire(why error) {

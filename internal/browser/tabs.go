@@ -53,13 +53,18 @@ func (s *Session) openTab(ctx context.Context) (t *tab, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("opening a tab: %w", err)
 	}
-	return t, in.wait(ctx, answerLimit, nil, func() (bool, error) {
+	err = in.wait(ctx, answerLimit, nil, func() (bool, error) {
 		if t = in.tabs[created.TargetID]; t != nil {
 			s.adopt(t, nil)
 			s.current = t
 		}
 		return t != nil, nil
 	})
+	if err == nil {
+		// A navigation could otherwise commit before the tab has been prepared, unseen.
+		_, err = await(ctx, t, t.prepared, navigationLimit)
+	}
+	return t, err
 }
 
 // adopt makes a tab the session's. `from` is the tab whose next outcome tells of it.

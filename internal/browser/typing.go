@@ -49,7 +49,7 @@ func (p *performance) typeText(ctx context.Context) error {
 		if err = p.settle(ctx); err == nil {
 			err = p.check(ctx, f)
 		}
-		if errors.As(err, &lost) && lost.scrambled && f.Listens && (f.Kind == "line" || f.Kind == "lines") {
+		if errors.As(err, &lost) && (lost.scrambled || !f.Listens) && (f.Kind == "line" || f.Kind == "lines") && len(p.Text) <= maxKeystrokes {
 			if _, err = p.fill(ctx, true); err == nil {
 				err = p.check(ctx, f)
 			}
@@ -141,8 +141,8 @@ func (p *performance) enter(ctx context.Context, f field, slowly bool) error {
 			return err
 		}
 		keyed = len(p.Text)
-	} else if !f.Listens && f.Kind != "rich" {
-		keyed = len(p.Text) // Nothing on the page could tell.
+	} else if !f.Listens && !slowly && f.Kind != "rich" {
+		keyed = len(p.Text) // Nothing on the page listens for keys.
 	}
 	if keyed > 0 {
 		if err := t.insert(ctx, p.Text[:keyed]); err != nil {
@@ -164,7 +164,7 @@ func (p *performance) typeKeys(ctx context.Context, text string, slowly bool) er
 		if err := p.tab.strike(ctx, c); err != nil {
 			return err
 		}
-		if _, err := call[any](ctx, p.control.document, "nextFrames", nil); err != nil {
+		if _, err := call[any](ctx, p.control.document, "nextFrame", nil); err != nil {
 			return err
 		}
 	}

@@ -97,7 +97,7 @@ func renderControl(c *state.Control, links links) (string, bool) {
 		text += " = " + Quote(c.Value, maxValueChars)
 	}
 	if others := otherOptions(c); others != "" {
-		text += " (or " + others + ")"
+		text += map[bool]string{true: " (options: ", false: " (or "}[c.Value == ""] + others + ")"
 	}
 	if path := links.short(c.Href, c.Name); path != "" {
 		text += " (" + pageText(path) + ")"
@@ -106,15 +106,20 @@ func renderControl(c *state.Control, links links) (string, bool) {
 }
 
 func otherOptions(c *state.Control) string {
-	const maxOptionChars = 60
+	const maxOptionChars, maxListChars = 60, 160
 	var labels []string
+	more, size := c.MoreOptions, 0
 	for _, option := range c.Options {
-		if option != c.Value && hasWords(option) {
-			labels = append(labels, pageText(clip(option, maxOptionChars)))
+		switch {
+		case option == c.Value || !hasWords(option):
+		case size > maxListChars:
+			more++
+		default:
+			labels, size = append(labels, pageText(clip(option, maxOptionChars))), size+len(option)
 		}
 	}
-	if c.MoreOptions > 0 {
-		labels = append(labels, fmt.Sprintf("%d more", c.MoreOptions))
+	if more > 0 {
+		labels = append(labels, fmt.Sprintf("%d more", more))
 	}
 	return strings.Join(labels, "; ")
 }

@@ -1,11 +1,12 @@
 // Marks the elements that listen, and the hosts of closed shadow roots. An isolated world can see neither.
 import { Mark } from './protocol';
+import { followPicture } from './requests';
 import { apply, type Callable, listen, wrap } from './wrap';
 
 const MARKS = new Map<unknown, string>([
   ...['click', 'dblclick', 'contextmenu', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'drop'].map(type => [type, Mark.press] as const),
   ...['mouseenter', 'mouseover', 'pointerenter'].map(type => [type, Mark.hover] as const),
-  ...['keydown', 'keypress', 'keyup', 'beforeinput', 'input'].map(type => [type, Mark.keys] as const),
+  ...['keydown', 'keypress', 'keyup', 'beforeinput'].map(type => [type, Mark.keys] as const),
 ]);
 const { preventDefault } = Event.prototype;
 const confirm = (event: Event): void => apply(preventDefault, event, []);
@@ -16,6 +17,7 @@ function note(target: EventTarget, type: unknown): void {
   const mark = MARKS.get(type);
   if (mark) listen(target, mark, confirm);
   else if (type === 'load' && target === window) facts.awaitsLoad = true;
+  else if (type === 'load' && target instanceof HTMLImageElement) followPicture(target);
 }
 
 function watchHandler(owner: object, type: string): void {
@@ -40,6 +42,7 @@ export function markElements(): void {
     for (const owner of [HTMLElement.prototype, ...owners]) watchHandler(owner, type as string);
   }
   watchHandler(window, 'load');
+  watchHandler(HTMLElement.prototype, 'load');
 
   wrap<Element>(Element.prototype, 'attachShadow', (native, self, args) => {
     const root = apply(native, self, args) as ShadowRoot;

@@ -17,7 +17,7 @@ export type Question = 'begin' | 'end' | 'status';
 
 /** Work that the action caused and that has not finished. */
 export interface Job {
-  kind: 'request' | 'timer' | 'task';
+  kind: 'request' | 'timer' | 'task' | 'picture';
   label: string;
   /** A timer's delay in ms. */
   delay: number;

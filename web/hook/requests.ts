@@ -29,6 +29,14 @@ function until(source: EventTarget, work: Work, events: string[]): void {
   for (const type of events) listen(source, type, () => work.drop());
 }
 
+/** A page that listens for a picture may wait for it before it shows anything. */
+export function followPicture(picture: HTMLImageElement): void {
+  if (!isWatching() || picture.loading === 'lazy') return;
+  const work = new Work({ kind: 'picture', label: 'a picture', delay: 0 });
+  until(picture, work, ['load', 'error']);
+  later(() => picture.complete && work.drop());
+}
+
 function followFetch(): void {
   wrap(window, 'fetch', (native, self, args) => {
     const [input, init] = args as [unknown, RequestInit | undefined];

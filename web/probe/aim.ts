@@ -34,7 +34,7 @@ export function reaches(hit: Element | null, control: Element): boolean {
 /** Names what lies over a control: the dialog or bar that the hit belongs to. */
 export function nameCover(hit: Element | null): string {
   if (!hit) return 'the edge of the window';
-  const layer = document.querySelector(':modal') ?? closest(hit, DIALOGS) ?? [...lineage(hit)].find(el => /fixed|sticky/.test(styleOf(el).position)) ?? hit;
+  const layer = document.querySelector(':modal') ?? closest(hit, DIALOGS) ?? lineage(hit).find(el => /fixed|sticky/.test(styleOf(el).position)) ?? hit;
   const words = ariaLabel(layer) || (layer === document.body || layer === document.documentElement ? '' : visibleText(layer));
   const mark = layer.id ? ` id=${layer.id}` : classesOf(layer) && ` class=${layer.classList[0]}`;
   return `<${layer.matches(DIALOGS) ? 'dialog' : layer.localName}${mark}>${words && ` "${words}"`}`;
@@ -76,7 +76,7 @@ async function untilStill(el: Element, byScript: boolean): Promise<void> {
 export function scrollUntil<Found extends { point?: Point }>(el: Element, attempt: () => Found, offset = (): number => height(el.getBoundingClientRect()) / 2): Found & { scrolled: boolean } {
   let found = attempt();
   if (found.point) return { ...found, scrolled: false };
-  const moved = [...lineage(el)].map(each => [each, each.scrollLeft, each.scrollTop] as const);
+  const moved = lineage(el).map(each => [each, each.scrollLeft, each.scrollTop] as const);
   el.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
   const pane = moved.map(([each]) => each).slice(1).find(each => /auto|scroll/.test(styleOf(each).overflowY) && each.scrollHeight > each.clientHeight && each !== document.documentElement);
   for (const share of [0.5, ...HEIGHTS]) {

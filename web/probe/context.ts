@@ -1,9 +1,10 @@
 // Where a control stands: its row, its section and its form.
+import { firstWhere } from './beyond';
 import { height } from './box';
 import { classesOf, closest, hasWords, lineage, tidy } from './dom';
 import { memo } from './memo';
 import { ariaLabel } from './names';
-import { CONTROLS } from './roles';
+import { CONTROLS, roleOf } from './roles';
 import { boxOf, shown, textRuns, visibleText } from './visibility';
 
 export const DIALOGS = 'dialog,[role=dialog],[role=alertdialog]';
@@ -26,7 +27,7 @@ export interface Traits {
 }
 
 // The words on a row's buttons say what can be done to it, not which record it is.
-const isButton = (el: Element): boolean => el.matches('button,select,[role=button],[role=menu]');
+const isButton = (el: Element): boolean => roleOf(el) === 'button' || el.localName === 'select' || el.role === 'menu';
 export const rowText = memo((row: Element) => textRuns(row, MAX_ROW_RUNS, isButton).filter(hasWords));
 
 export function neighbours(row: Element): Element[] {
@@ -41,20 +42,20 @@ function repeats(box: Element, control: Element): boolean {
     const alike = other.getElementsByTagName(control.localName);
     if (!alike.length || height(boxOf(other)) > MAX_ROW_PX) return false;
     if (classesOf(box) && classesOf(box) === classesOf(other)) return true;
-    return alike.length < 20 && [...alike].some(twin => caption(twin) === caption(control) && hasWords(tidy(twin.textContent)) || (twin.matches('[type=checkbox],[type=radio],button') && caption(twin) === caption(control)));
+    return alike.length < 20 && [...alike].some(twin => caption(twin) === caption(control) && (hasWords(twin.textContent ?? '') || twin.matches('[type=checkbox],[type=radio],button')));
   });
 }
 
 /** The table row, list item or card that says which record a control is for. */
-export function rowOf(control: Element): Element | undefined {
-  const own = new Set(textRuns(control, 4));
-  for (const box of [...lineage(control)].slice(1, MAX_ROW_DEPTH)) {
+export const rowOf = memo((control: Element): Element | undefined => {
+  for (const box of lineage(control).slice(1, MAX_ROW_DEPTH)) {
     if (box === document.body || box.matches(DIALOGS) || height(boxOf(box)) > MAX_ROW_PX) return undefined;
     if (box.matches(CELLS) || !(box.matches(ROWS) || repeats(box, control))) continue;
-    if (rowText(box).some(run => !own.has(run)) && (box.matches(ROWS) || saysMore(box))) return box;
+    const own = control.textContent ?? '';
+    if (rowText(box).some(run => !tidy(own).includes(run)) && (box.matches(ROWS) || saysMore(box))) return box;
   }
   return undefined;
-}
+});
 
 /** A bar of links is no record: a card has text of its own, or a heading. */
 const saysMore = memo((box: Element) => textRuns(box, 4, el => el.matches(CONTROLS)).some(hasWords) || !!box.querySelector(HEADINGS) || neighbours(box).every(other => rowText(other).join() !== rowText(box).join()));
@@ -64,12 +65,7 @@ const headingsIn = memo((root: Node) => [...(root as ParentNode).querySelectorAl
 /** The nearest heading before an element that is not the title of some other card, row or side bar. */
 function headingBefore(el: Element): Element | undefined {
   const headings = headingsIn(el.getRootNode());
-  let [low, high] = [0, headings.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (el.compareDocumentPosition(headings[middle] as Element) & Node.DOCUMENT_POSITION_PRECEDING) low = middle + 1;
-    else high = middle;
-  }
+  const low = firstWhere(headings.length, i => !(el.compareDocumentPosition(headings[i] as Element) & Node.DOCUMENT_POSITION_PRECEDING));
   const dialog = el.closest(DIALOGS);
   const heading = headings.slice(Math.max(low - 30, 0), low).findLast(each => {
     const [owner, visible] = headingFacts(each);
@@ -91,7 +87,7 @@ export function sectionOf(el: Element): string {
 
 /** The words that lead up to a control in a small box, which may name a record that has no row. */
 export function leadOf(el: Element): string {
-  for (const box of [...lineage(el)].slice(1, 4)) {
+  for (const box of lineage(el).slice(1, 4)) {
     if (box === document.body || height(boxOf(box)) > MAX_ROW_PX / 2) break;
     const after = (other: Element): boolean => other.matches(CONTROLS) || !!(el.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING);
     const [first] = textRuns(box, 2, after).filter(hasWords);

@@ -1,4 +1,5 @@
 // The flat tree: the DOM as it is drawn, through shadow roots and slots.
+import { memo } from './memo';
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 
@@ -11,33 +12,37 @@ export const shadowOf = (el: Element): ShadowRoot | undefined => el.shadowRoot ?
 export function parentOf(node: Node): Element | null {
   const parent = node.parentNode;
   if (!(parent instanceof Element)) return parent instanceof ShadowRoot ? parent.host : null;
-  const slots = closedRoots.get(parent)?.querySelectorAll('slot') ?? [];
-  return (node as Element).assignedSlot ?? [...slots].find(slot => slot.assignedNodes().includes(node)) ?? parent;
+  const shadow = shadowOf(parent);
+  if (!shadow) return parent;
+  // A closed root does not tell its host's children which slot they are in.
+  return (node as Element).assignedSlot ?? [...shadow.querySelectorAll('slot')].find(slot => slot.assignedNodes().includes(node)) ?? parent;
 }
 
-/** Yields an element and then its ancestors. */
-export function* lineage(start: Element | null): Generator<Element> {
-  for (let el = start; el; el = parentOf(el)) yield el;
+/** An element and then its ancestors. */
+export function lineage(start: Element | null): Element[] {
+  const all: Element[] = [];
+  for (let el = start; el; el = parentOf(el)) all.push(el);
+  return all;
 }
 
 export function closest(start: Element | null, selector: string): Element | undefined {
-  for (const el of lineage(start)) if (el.matches(selector)) return el;
-  return undefined;
+  if (start?.getRootNode() === document && !start.assignedSlot) return start.closest(selector) ?? undefined;
+  return lineage(start).find(el => el.matches(selector));
 }
 
-export function within(inner: Element | null, outer: Element): boolean {
-  for (const el of lineage(inner)) if (el === outer) return true;
-  return false;
+export const within = (inner: Element | null, outer: Element): boolean => lineage(inner).includes(outer);
+
+const successors = memo((slot: HTMLSlotElement) => {
+  const nodes = slot.assignedNodes();
+  return new Map<Node | null, Node | null>([null, ...nodes].map((node, i) => [node, nodes[i] ?? null]));
+});
+
+export function firstChildOf(el: Element): Node | null {
+  return (el instanceof HTMLSlotElement && successors(el).get(null)) || (shadowOf(el) ?? el).firstChild;
 }
 
-export function childrenOf(el: Element): Iterable<Node> {
-  if (el instanceof HTMLSlotElement) {
-    const assigned = el.assignedNodes();
-    if (assigned.length) return assigned;
-  }
-  const children: Node[] = [];
-  for (let child = (shadowOf(el) ?? el).firstChild; child; child = child.nextSibling) children.push(child);
-  return children;
+export function nextAfter(child: Node, parent: Element): Node | null {
+  return parent instanceof HTMLSlotElement && child.parentNode !== parent ? (successors(parent).get(child) ?? null) : child.nextSibling;
 }
 
 /** Yields the matches under a root, in shadow trees too. */
@@ -68,6 +73,6 @@ export function referenced(el: Element, attribute: string): Element[] {
   return (el.getAttribute(attribute)?.split(/\s+/) ?? []).flatMap(id => root.getElementById?.(id) ?? []);
 }
 
-export const tidy = (text: string | null | undefined): string => text?.replace(/\s+/g, ' ').trim() ?? '';
+export const tidy = (text: string | null | undefined): string => text?.trim().replace(/\s+/g, ' ') ?? '';
 export const classesOf = (el: Element): string => el.getAttribute('class') ?? '';
-export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
+export const hasWords = (text: string): boolean => /[a-z\d]/i.test(text) || /[\p{L}\p{N}]/u.test(text);

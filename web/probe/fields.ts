@@ -14,7 +14,7 @@ import { boxOf, shown, styleOf } from './visibility';
 const TYPED = /^(text|search|email|url|tel|password|number)$/;
 const PICKED = /^(date|datetime-local|time|month|week|color|range)$/;
 const EXAMPLES: Record<string, string> = { date: '2027-03-04', 'datetime-local': '2027-03-04T17:30', time: '17:30', month: '2027-03', week: '2027-W09', color: '#ff8800' };
-const KEY_ATTRIBUTES = '[onkeydown],[onkeypress],[onkeyup],[onbeforeinput],[oninput]';
+const KEY_ATTRIBUTES = '[onkeydown],[onkeypress],[onkeyup],[onbeforeinput]';
 
 export interface Field {
   /** A line of text, several, rich text, code, a widget stepped by arrow keys, or a picker that is set already. */
@@ -49,7 +49,7 @@ export function entryOf(control: Element): HTMLElement | undefined {
 /** The one-character boxes of a code, from this one on. */
 function boxesFrom(first: Element): HTMLInputElement[] {
   if (!isBox(first)) return [];
-  const boxes = [...lineage(first)].slice(1, 4).map(el => [...el.querySelectorAll('input')].filter(isBox)).find(found => found.length > 1) ?? [];
+  const boxes = lineage(first).slice(1, 4).map(el => [...el.querySelectorAll('input')].filter(isBox)).find(found => found.length > 1) ?? [];
   return boxes.slice(boxes.indexOf(first));
 }
 
@@ -72,7 +72,7 @@ export function announceChange(el: Element): void {
 
 /** Keys need no pointer, so a field's own placeholder or icon may lie over it; a dialog or a bar may not. */
 export function reveal(control: Element): Promise<Aim> {
-  const widget = [...lineage(control)].slice(0, 4).findLast(el => el !== document.body && height(boxOf(el)) < height(boxOf(control)) + 60) ?? control;
+  const widget = lineage(control).slice(0, 4).findLast(el => el !== document.body && height(boxOf(el)) < height(boxOf(control)) + 60) ?? control;
   return aimAt(control, false, hit => reaches(hit, control) || within(hit, control) || (!!hit && within(hit, widget) && styleOf(hit).position !== 'fixed'));
 }
 
@@ -106,8 +106,8 @@ export async function prepare(control: Element, text: string, secret: boolean): 
   const boxes = boxesFrom(entry);
   noteTyping([entry, ...boxes], text, secret);
   closeGate('keys', el => el === entry || within(el, control) || boxes.includes(el as HTMLInputElement));
-  const path = [...lineage(entry)].flatMap(el => (el.parentNode instanceof ShadowRoot ? [el, el.parentNode] : [el]));
-  const listens = [...path, document, window].some(target => marked(target, 'keys') || (target instanceof Element && target.matches(KEY_ATTRIBUTES)));
+  const path = lineage(entry).flatMap(el => (el.parentNode instanceof ShadowRoot ? [el, el.parentNode] : [el]));
+  const listens = boxes.length > 0 || [...path, document, window].some(target => marked(target, 'keys') || (target instanceof Element && target.matches(KEY_ATTRIBUTES)));
   return { kind, empty: isText(entry) && kind !== 'code' && !entry.value, listens };
 }
 

@@ -23,6 +23,13 @@ export function ask(question: Question): Status {
   }
 }
 
+// An event that was not cancelled can be sent again, which saves making one for each element.
+const unanswered = new Map<string, Event>();
+
 export function marked(target: EventTarget, mark: keyof typeof Mark): boolean {
-  return !target.dispatchEvent(new Event(Mark[mark], { cancelable: true }));
+  const event = unanswered.get(mark) ?? new Event(Mark[mark], { cancelable: true });
+  const answered = !target.dispatchEvent(event);
+  if (answered) unanswered.delete(mark);
+  else unanswered.set(mark, event);
+  return answered;
 }

@@ -17,7 +17,8 @@ export interface Identity {
   record: string[];
   section: string;
   lead: string;
-  route: string;
+  /** Equal for a control and its redrawn self, on the same route. */
+  print: string;
 }
 
 const steady = (text: string): string => text.replace(CLOCK, '').replace(COUNT, '').trim();
@@ -38,18 +39,12 @@ export function identify(el: Element): Identity {
   const record = recordOf(el);
   // A link to somewhere, and the bars around a page, mean the same under any heading.
   const free = /^[^#]/.test(el.getAttribute('href') ?? '') || !!closest(el, 'nav,header,[role=navigation],[role=tablist]');
-  return {
-    kind: kindOf(el),
-    caption: captionOf(el),
-    record: record ? rowText(record) : [],
-    section: free ? '' : steady(sectionOf(el)),
-    lead: free || record ? '' : steady(leadOf(el)).replace(/\d+/g, ''),
-    route: free ? '' : location.pathname + (/^#[!/]/.test(location.hash) ? location.hash : ''),
-  };
+  const [kind, caption, runs] = [kindOf(el), captionOf(el), record ? rowText(record) : []];
+  const section = free ? '' : steady(sectionOf(el));
+  const lead = free || record ? '' : steady(leadOf(el)).replace(/\d+/g, '');
+  const route = free ? '' : location.pathname + (/^#[!/]/.test(location.hash) ? location.hash : '');
+  return { kind, caption, record: runs, section, lead, print: [kind, caption, section, lead, route, runs.join('\n').replace(CLOCK, '')].join('\n') };
 }
-
-export const fingerprint = (identity: Identity): string =>
-  [identity.kind, identity.caption, identity.section, identity.lead, identity.route, ...identity.record.filter(run => !ticks(run))].join('\n');
 
 /**
  * A row is the same record while it keeps all up to the first words that tell it from its neighbours. Later

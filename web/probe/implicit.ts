@@ -13,11 +13,11 @@ const listens = memo(listensForPress);
 
 /** A list or grid that takes the presses of its items. */
 const delegates = memo((el: Element): boolean => {
-  const [first, second] = el.children;
-  if (!first || first.localName !== second?.localName || first.matches('td,th,script')) return false;
-  const uniform = first.matches('li,tr') || (el.childElementCount > 2 && [...el.children].every(child => child.localName === first.localName && child.className === first.className));
-  const listener = el.localName === 'tbody' && el.parentElement && listens(el.parentElement) ? el.parentElement : el;
-  return uniform && el !== document.body && listens(listener) && (first.matches('li,tr') || !invites(el));
+  const first = el.firstElementChild;
+  if (!first || !(listens(el) || (el.localName === 'tbody' && el.parentElement && listens(el.parentElement)))) return false;
+  if (el === document.body || first.localName !== first.nextElementSibling?.localName || first.matches('td,th,script')) return false;
+  const alike = (child: Element): boolean => child.localName === first.localName && child.classList[0] === first.classList[0];
+  return first.matches('li,tr') || (el.childElementCount > 2 && !invites(el) && [...el.children].every(alike));
 });
 
 function fillsScreen(el: Element): boolean {

@@ -12,7 +12,8 @@ export function memo<Key, Value>(compute: (key: Key) => Value): (key: Key) => Va
   const cache = new Map<Key, Value>();
   caches.push(cache);
   return key => {
-    if (cache.has(key)) return cache.get(key) as Value;
+    const known = cache.get(key);
+    if (known !== undefined || cache.has(key)) return known as Value;
     if (!clearing) void Promise.resolve().then(forget);
     clearing = true;
     const value = compute(key);

@@ -49,7 +49,7 @@ function pictured(el: Element): string {
 /** The short text next to a control, as long as no other control stands between them. */
 function beside(el: Element): string {
   const directions = isToggle(el) ? (['nextSibling', 'previousSibling'] as const) : (['previousSibling'] as const);
-  for (const start of [...lineage(el)].slice(0, 4)) {
+  for (const start of lineage(el).slice(0, 4)) {
     for (const direction of directions) {
       for (let node = start[direction]; node; node = node[direction]) {
         if (node instanceof Element && !shown(node)) continue;
@@ -95,7 +95,7 @@ export function nameOf(el: Element, role: string, content: string): string {
   const stated = combine(labelled ? labelText(el) : own || labelText(el), ariaLabel(el));
   if (hasWords(stated)) return stated;
   if (labelled) {
-    const hidden = tidy(labelsOf(el)[0]?.textContent);
+    const hidden = labelsOf(el).map(label => tidy(label.textContent) || pictured(label)).find(Boolean) ?? '';
     const host = (el.getRootNode() as ShadowRoot).host as Element | undefined;
     const outer = host && (ariaLabel(host) || tidy(host.getAttribute('label')));
     return outer || (isToggle(el) ? '' : hidden || tooltip(el)) || beside(el) || hidden || tooltip(el) || rowName(el) || codeName(el);

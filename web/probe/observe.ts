@@ -82,8 +82,8 @@ export function observe(view: View): Observation {
   return {
     title: document.title,
     lines,
-    above: { ...walk.above, screens: beyond(scrollY) },
-    below: { ...walk.below, screens: beyond((scroller?.scrollHeight ?? 0) - scrollY - innerHeight) },
+    above: { controls: walk.beyond.controls.above, screens: beyond(scrollY) },
+    below: { controls: walk.beyond.controls.below, screens: beyond((scroller?.scrollHeight ?? 0) - scrollY - innerHeight) },
     truncated: walk.truncated,
     challenge: hasOpenChallenge(),
     headings: headings(),

@@ -124,7 +124,7 @@ export function showsChoice(control: Element | undefined, label: string): boolea
   const names = [label, look, ...(option.isConnected ? textRuns(option, 1) : [])].map(fold).filter(Boolean);
   const list = (el: Element): boolean => el === option || el.matches(`${OPTIONS},[role=listbox],[role=menu]`) || (el.contains(option) && !el.contains(control ?? null));
   // The choice may be drawn beside the control, as a chip.
-  const widget = [...lineage(control ?? null)].slice(0, 3).filter(el => el !== document.body);
+  const widget = lineage(control ?? null).slice(0, 3).filter(el => el !== document.body);
   const texts = widget.flatMap(el => textRuns(el, 40, inner => list(inner) || (el !== control && showing.has(inner))));
   const values = control ? [control, ...control.querySelectorAll('input')].map(el => (el.matches('input') && !isOpen(control) ? valueOf(el, roleOf(el) ?? '', '') : '')) : [];
   if ([...texts, ...values].some(text => names.some(name => fold(text).includes(name)))) return true;

@@ -1,8 +1,9 @@
 // Numbers the document's controls, and follows them through redraws.
-import { deepAll } from './dom';
-import { captionOf, fingerprint, identify, type Identity, kindOf, type Occasion, standsForSame } from './identity';
-import { Refusal } from './refusal';
 import { neighbours, rowOf, rowText } from './context';
+import { deepAll } from './dom';
+import { captionOf, identify, type Identity, kindOf, type Occasion, standsForSame } from './identity';
+import { memo } from './memo';
+import { Refusal } from './refusal';
 import { surfaceOf } from './surface';
 
 // Past this many, the oldest numbers whose nodes have left the page are forgotten.
@@ -23,7 +24,7 @@ let lastID = 0;
 let acted: Entry | undefined;
 
 function bind(entry: Entry, el: Element, identity: Identity): Entry {
-  if (byFingerprint.get(fingerprint(entry.identity)) === entry) byFingerprint.delete(fingerprint(entry.identity));
+  if (byFingerprint.get(entry.identity.print) === entry) byFingerprint.delete(entry.identity.print);
   const old = entry.node.deref();
   if (old !== el) {
     if (old && byNode.get(old) === entry) byNode.delete(old);
@@ -31,7 +32,7 @@ function bind(entry: Entry, el: Element, identity: Identity): Entry {
   }
   entry.identity = identity;
   byNode.set(el, entry);
-  byFingerprint.set(fingerprint(identity), entry);
+  byFingerprint.set(identity.print, entry);
   return entry;
 }
 
@@ -47,9 +48,11 @@ function holder(entry: Entry): Element | undefined {
   return el?.isConnected && byNode.get(el) === entry && standsForSame(el, entry.identity, identify(el), 'unprompted') ? el : undefined;
 }
 
+const wordsOf = memo((row: Element) => rowText(row).join('\n'));
+
 function hasTwinRow(el: Element): boolean {
   const row = rowOf(el);
-  return !!row && neighbours(row).some(other => rowText(other).join() === rowText(row).join());
+  return !!row && neighbours(row).some(other => wordsOf(other) === wordsOf(row));
 }
 
 function sweep(): void {
@@ -57,7 +60,7 @@ function sweep(): void {
     if (entries.size <= MAX_ENTRIES / 2) return;
     if (entry.node.deref()?.isConnected) continue;
     entries.delete(entry.id);
-    if (byFingerprint.get(fingerprint(entry.identity)) === entry) byFingerprint.delete(fingerprint(entry.identity));
+    if (byFingerprint.get(entry.identity.print) === entry) byFingerprint.delete(entry.identity.print);
   }
 }
 
@@ -69,10 +72,11 @@ export function number(controls: Element[], afterAction: boolean): number[] {
     const entry = byNode.get(el);
     const occasion: Occasion = !afterAction ? 'unprompted' : entry === acted ? 'own action' : 'action';
     const kept = entry && standsForSame(el, entry.identity, identity, occasion) ? bind(entry, el, identity) : undefined;
-    return { el, identity, kept, print: fingerprint(identity) };
+    return { el, identity, kept };
   });
-  const alike = Map.groupBy(seen, each => each.print);
-  return seen.map(({ el, identity, kept, print }) => {
+  const alike = Map.groupBy(seen, each => each.identity.print);
+  return seen.map(({ el, identity, kept }) => {
+    const { print } = identity;
     const twin = (alike.get(print)?.length ?? 0) > 1 || hasTwinRow(el);
     const earlier = kept || twin ? undefined : byFingerprint.get(print);
     const entry = kept ?? (earlier && !earlier.twin && !holder(earlier) ? bind(earlier, el, identity) : create(el, identity));
@@ -83,9 +87,9 @@ export function number(controls: Element[], afterAction: boolean): number[] {
 
 function redrawn(entry: Entry): Element | undefined {
   const { identity } = entry;
-  const print = fingerprint(identity);
+  const print = identity.print;
   const found = [...deepAll(CSS.escape(identity.kind.split(' ')[0] ?? '*'))].filter(
-    el => captionOf(el) === identity.caption && kindOf(el) === identity.kind && surfaceOf(el) && fingerprint(identify(el)) === print,
+    el => captionOf(el) === identity.caption && kindOf(el) === identity.kind && surfaceOf(el) && identify(el).print === print,
   );
   const [el] = found;
   if (!el || found.length > 1 || entry.twin) return undefined;

@@ -1,6 +1,7 @@
 // Which elements are controls, and of what sort.
 import { classesOf, parentOf } from './dom';
 import { marked } from './hook';
+import { memo } from './memo';
 import { styleOf } from './visibility';
 
 const ARIA_CONTROLS = [
@@ -25,7 +26,10 @@ export const isToggle = (el: Element): el is HTMLInputElement => el instanceof H
 export const holdsValue = (role: string): boolean => NAMED_BY_LABEL.test(role);
 
 /** The role of an element that declares itself a control. */
-export function roleOf(el: Element): string | undefined {
+export const roleOf = memo((el: Element): string | undefined => {
+  const tag = el.localName;
+  if (tag === 'select' || tag === 'textarea') return tag;
+  if (tag !== 'input' && tag !== 'body' && !el.hasAttributes()) return tag === 'button' || tag === 'summary' ? tag : undefined;
   const declared = el.getAttribute('role')?.trim().split(' ')[0] ?? '';
   const aria = ARIA_CONTROL.has(declared) ? declared : undefined;
   if (el instanceof HTMLInputElement) {
@@ -33,16 +37,11 @@ export function roleOf(el: Element): string | undefined {
     if (PLAIN_INPUT.has(el.type)) return aria === 'combobox' ? aria : 'input';
     return el.type === 'hidden' ? undefined : el.type;
   }
-  const tag = el.localName;
-  if (tag === 'select' || tag === 'textarea') return tag;
-  if (isCodeEditor(el)) return 'editor';
-  if (el instanceof HTMLElement && (el.hasAttribute('contenteditable') || tag === 'body') && el.isContentEditable) {
-    if (tag === 'body' || !el.parentElement?.isContentEditable) return 'editor';
-  }
+  const editable = (tag === 'body' || (el.hasAttribute('contenteditable') && !el.parentElement?.isContentEditable)) && (el as HTMLElement).isContentEditable;
+  if (editable || isCodeEditor(el)) return 'editor';
   if (aria) return aria === 'link' ? 'a' : aria;
-  if (tag === 'button' || tag === 'summary' || (tag === 'a' && el.hasAttribute('href'))) return tag;
-  return undefined;
-}
+  return tag === 'button' || tag === 'summary' || (tag === 'a' && el.hasAttribute('href')) ? tag : undefined;
+});
 
 /** The element's cursor invites a press, and it does not merely inherit that. */
 export function invites(el: Element): boolean {
@@ -52,5 +51,5 @@ export function invites(el: Element): boolean {
   return !parent || styleOf(parent).cursor !== cursor;
 }
 
-export const listensForPress = (el: Element): boolean => el.matches(PRESS_ATTRIBUTES) || marked(el, 'press');
-export const listensForHover = (el: Element): boolean => el.matches('[onmouseenter],[onmouseover]') || marked(el, 'hover');
+export const listensForPress = (el: Element): boolean => (el.hasAttributes() && el.matches(PRESS_ATTRIBUTES)) || marked(el, 'press');
+export const listensForHover = (el: Element): boolean => (el.hasAttributes() && el.matches('[onmouseenter],[onmouseover]')) || marked(el, 'hover');

@@ -41,7 +41,7 @@ export interface Scrolled {
 
 export function scroll(direction: Direction, around?: Element): Scrolled {
   const vertical = direction === 'up' || direction === 'down';
-  const pane = around ? [...lineage(around)].find(el => scrolls(el, vertical)) : mainPane(vertical);
+  const pane = around ? lineage(around).find(el => scrolls(el, vertical)) : mainPane(vertical);
   if (!pane) return { scrollable: false, moved: false };
   const before = [pane.scrollLeft, pane.scrollTop].join();
   const extent = vertical ? Math.min(pane.clientHeight, innerHeight) : Math.min(pane.clientWidth, innerWidth);

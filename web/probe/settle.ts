@@ -46,7 +46,7 @@ export function matters(animation: Animation, limit = MAX_ANIMATION_MS): boolean
   return moves && (!!effect.target.textContent?.trim() || effect.target.matches(CONTROLS) || !!effect.target.querySelector(CONTROLS));
 }
 
-const counts = (job: Job, limits: Patience): boolean => job.delay <= limits.timer && (job.loopAge === undefined || job.loopAge < limits.loop);
+const counts = (job: Job, limits: Patience): boolean => (job.kind !== 'picture' || limits !== AFTER_LOAD) && job.delay <= limits.timer && (job.loopAge === undefined || job.loopAge < limits.loop);
 
 export interface Settled {
   /** False when the slice of time ran out first, and settle should be called again. */
@@ -80,7 +80,7 @@ export async function settle({ slice, elapsed, passive }: { slice: number; elaps
       continue;
     }
     quiet = false;
-    const pending = parsing ? ['the rest of the page'] : awaited.filter(job => job.kind !== 'timer' && job.loopAge === undefined).map(job => job.label);
+    const pending = parsing ? ['the rest of the page'] : awaited.filter(job => job.kind !== 'timer' && job.kind !== 'picture' && job.loopAge === undefined).map(job => job.label);
     if (elapsed + spent > (parsing ? UNFINISHED : (limits ?? AFTER_ACTION)).total) return { done: true, pending };
     if (spent > slice) return { done: false, pending };
     await sleep(POLL_MS);

@@ -3,13 +3,14 @@ import { adoptRoot, shadowOf } from './dom';
 import { marked } from './hook';
 
 const HOSTS = /^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$|-/;
+const MAX_GUESSES = 300;
 const examined = new WeakSet<Element>();
 let suspects: Element[] = [];
 
 /** A script's root is marked by the hook. One from markup is not, so `likely` and custom elements are tried once. */
 export function consider(el: Element, likely: boolean, scriptedRoots: boolean): void {
   if (!(el instanceof HTMLElement) || !HOSTS.test(el.localName) || shadowOf(el)) return;
-  const untried = (likely || el.localName.includes('-')) && !examined.has(el);
+  const untried = ((likely && suspects.length < MAX_GUESSES) || el.localName.includes('-')) && !examined.has(el);
   if (!untried && !(scriptedRoots && marked(el, 'closedRoot'))) return;
   examined.add(el);
   suspects.push(el);

@@ -90,7 +90,7 @@ export function begin({ id }: { id?: number }): void {
 
 /** Mutations inside a shadow tree reach only an observer of that tree. */
 export function watchTreesAround(el: Element): void {
-  for (const root of new Set([...lineage(el)].map(each => each.getRootNode()))) {
+  for (const root of new Set(lineage(el).map(each => each.getRootNode()))) {
     observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
   }
 }
