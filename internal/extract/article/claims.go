@@ -65,7 +65,7 @@ func claimsOf(paragraphs []paragraph, title, topic string) []Claim {
 }
 
 func claimOf(sentence string) Claim {
-	const shortest, comfortable, longest = 35, 260, 700
+	const shortest, comfortable, longest = 35, 200, 700
 	claim, length := Claim{Text: sentence}, prose.Length(sentence)
 	if length < shortest || length > longest || strings.HasSuffix(sentence, "?") || strings.HasSuffix(sentence, "？") || strings.HasPrefix(sentence, "—") {
 		return claim

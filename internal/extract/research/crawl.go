@@ -8,6 +8,7 @@ import (
 
 	"github.com/pilothouse-dev/pilothouse/internal/extract/link"
 	"github.com/pilothouse-dev/pilothouse/internal/step"
+	"github.com/pilothouse-dev/pilothouse/state"
 )
 
 // How hard a site is pressed.
@@ -127,6 +128,17 @@ func (c *crawl) start(ctx context.Context, results chan<- result) (next time.Dur
 		}
 	}
 	return next
+}
+
+// openAhead starts tabs, which takes as long as loading a page, while the index is on its way.
+func (c *crawl) openAhead(ctx context.Context, count int) (wait func()) {
+	var opening sync.WaitGroup
+	for range count {
+		tab := c.openTab()
+		c.idle = append(c.idle, tab)
+		opening.Go(func() { _, _ = tab.Observe(ctx, state.View{}) }) // Its first page reports any fault.
+	}
+	return opening.Wait
 }
 
 func (c *crawl) takeTab() *step.Runner {

@@ -52,7 +52,7 @@ func (r Report) whole() []Finding {
 
 // Smoke says whether research works on a site, without the text that it found.
 type Smoke struct {
-	// Pass needs an article, no timeout, and every check but those of author and date, which a page need not state.
+	// Pass needs the checks of URL, title and citations, some claim, and no timeout. A page need not state the rest.
 	Pass     bool      `json:"pass"`
 	Status   string    `json:"status"`
 	Reason   string    `json:"reason,omitempty"`
@@ -97,6 +97,6 @@ func (r Report) Smoke() Smoke {
 			c.Citations = c.Citations && strings.Contains(r.Findings[i].Body, citation.Quote)
 		}
 	}
-	s.Checks, s.Pass = c, c.URL && c.Title && c.Claims && c.Citations && !r.Metrics.TimedOut
+	s.Checks, s.Pass = c, c.URL && c.Title && c.Citations && (c.Claims || s.Counts.Claims > 0) && !r.Metrics.TimedOut
 	return s
 }

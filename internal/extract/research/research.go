@@ -44,7 +44,9 @@ func (r Researcher) Run(ctx context.Context, request Request) (Report, error) {
 	c := &crawl{openTab: r.OpenTab, read: request.read, deadline: started.Add(request.timeout()), limit: request.Limit, idle: []*step.Runner{first}}
 	report := Report{request: request, Failures: []Failure{}}
 
-	if index, failure := visitIndex(timed, first, request.URL, c.deadline); failure != nil {
+	ready := c.openAhead(timed, min(request.Limit, TabsPerHost)-1)
+	index, failure := visitIndex(timed, first, request.URL, c.deadline)
+	if ready(); failure != nil {
 		failure.URL = first.Masker().Text(mask.Passwords(failure.URL))
 		report.Failures, report.indexFailed = append(report.Failures, *failure), true
 	} else {

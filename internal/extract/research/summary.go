@@ -3,10 +3,12 @@ package research
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/pilothouse-dev/pilothouse/internal/extract/article"
 	"github.com/pilothouse-dev/pilothouse/internal/extract/budget"
+	"github.com/pilothouse-dev/pilothouse/internal/extract/prose"
 )
 
 // Summary is an article as a compact reply has it.
@@ -42,7 +44,7 @@ func (r Request) summaryOf(found *Finding) Summary {
 		s.Evidence = found.Evidence
 	}
 	if s.Description != nil {
-		s.Description = new(r.snippet(*s.Description))
+		s.Description = new(r.opening(*s.Description))
 	}
 	// A sentence that is cut may come to say something else, so those that fit go first.
 	claims := slices.Clone(found.Claims)
@@ -56,6 +58,11 @@ func (r Request) summaryOf(found *Finding) Summary {
 			s.Citations = append(s.Citations, Citation{r.snippet(r.passage(found, claim)), claim.URL})
 		}
 	}
+	// An article that claims nothing can still be checked by how it opens.
+	if len(claims) == 0 && *r.MaxCitationsPerArticle > 0 {
+		paragraph, _, _ := strings.Cut(found.Body, "\n")
+		s.Citations = append(s.Citations, Citation{r.opening(paragraph), found.Evidence["body"].URL})
+	}
 	return s
 }
 
@@ -66,6 +73,18 @@ func (r Request) passage(found *Finding, claim article.Claim) string {
 		return paragraph
 	}
 	return claim.Text
+}
+
+// opening returns a text's first sentences: enough to say what it is about, and no more than a snippet.
+func (r Request) opening(text string) string {
+	const enough = 100
+	end := 0
+	for _, sentence := range prose.Sentences(text) {
+		if end += strings.Index(text[end:], sentence) + len(sentence); prose.Length(text[:end]) >= enough {
+			break
+		}
+	}
+	return r.snippet(text[:end])
 }
 
 func (r Request) snippet(text string) string {
