@@ -40,6 +40,7 @@ type Engine struct {
 	halted *halt
 	// offered is the origin whose flows the agent was last told of.
 	offered string
+	silent  bool
 	// accounts holds, for each origin, the inputs with which this browser signed in there.
 	accounts map[string]template.Values
 }
@@ -61,10 +62,13 @@ func (e *Engine) Taught() *step.Runner {
 	})
 }
 
+// Silence keeps the Engine from offering flows, to an agent that has no tool to run them with.
+func (e *Engine) Silence() { e.silent = true }
+
 // offer names the flows of a site in one line.
 func (e *Engine) offer(ctx context.Context, origin string) []string {
 	const most = 6
-	if e.memory == nil {
+	if e.memory == nil || e.silent {
 		return nil
 	}
 	flows, err := e.memory.Flows(ctx, Filter{Origin: origin, Limit: most + 1})
