@@ -27,7 +27,10 @@ type aim struct {
 }
 
 // missing is the stop at a target that is not on the page, which may yet come.
-type missing struct{ *stopped }
+type missing struct {
+	*stopped
+	replaced bool
+}
 
 func (m missing) Unwrap() error { return m.stopped }
 
@@ -79,7 +82,7 @@ func (r *run) locate(t *Target) (match, error) {
 		s.reason = "the step's target has a twin"
 		return match{}, s
 	}
-	return match{}, missing{s}
+	return match{}, missing{s, d.replaced}
 }
 
 func (r *run) aimAtTarget(s Step, aimed *aim) error {
@@ -143,7 +146,7 @@ func (r *run) aimAtRadio(s Step, aimed *aim, notFound error) error {
 func (r *run) checkDialog(s Step) error {
 	expected := "the dialog " + quote(r.values.Fill(s.Dialog))
 	if r.page.Dialog == nil {
-		return missing{&stopped{status: Diverged, reason: "the dialog is not open", expected: expected, seen: "no dialog"}}
+		return missing{stopped: &stopped{status: Diverged, reason: "the dialog is not open", expected: expected, seen: "no dialog"}}
 	}
 	message := r.page.Dialog.Message
 	w := scale{frame: r.frame, vocabulary: r.vocabulary}

@@ -38,7 +38,7 @@ type Engine struct {
 	diary diary
 	// halted is the latest run of a flow, while it is one that stopped short.
 	halted *halt
-	// offered is the origin whose flows the agent was last told of.
+	// offered is the latest line that told the agent of flows.
 	offered string
 	silent  bool
 	// accounts holds, for each origin, the inputs with which this browser signed in there.
@@ -55,9 +55,13 @@ func NewEngine(browser *step.Runner, memory Memory, options Options) *Engine {
 func (e *Engine) Taught() *step.Runner {
 	return e.browser.Watched(func(ctx context.Context, s *step.Step, err error) {
 		e.diary.note(*s, err)
-		if origin := template.Origin(s.Outcome.Page.URL); err == nil && origin != "" && origin != e.offered {
-			e.offered = origin
-			s.Outcome.Notes = append(s.Outcome.Notes, e.offer(ctx, origin)...)
+		origin := template.Origin(s.Outcome.Page.URL)
+		arrived := origin != template.Origin(s.Target.PageURL)
+		if err != nil || origin == "" || !arrived && s.Action.Kind != action.Navigate {
+			return
+		}
+		if line := e.offer(ctx, origin); line != "" && (arrived || line != e.offered) {
+			e.offered, s.Outcome.Notes = line, append(s.Outcome.Notes, line)
 		}
 	})
 }
@@ -66,20 +70,20 @@ func (e *Engine) Taught() *step.Runner {
 func (e *Engine) Silence() { e.silent = true }
 
 // offer names the flows of a site in one line.
-func (e *Engine) offer(ctx context.Context, origin string) []string {
+func (e *Engine) offer(ctx context.Context, origin string) string {
 	const most = 6
 	if e.memory == nil || e.silent {
-		return nil
+		return ""
 	}
 	flows, err := e.memory.Flows(ctx, Filter{Origin: origin, Limit: most + 1})
 	if err != nil || len(flows) == 0 {
-		return nil // A memory that cannot be read says so when a task needs it.
+		return "" // A memory that cannot be read says so when a task needs it.
 	}
 	line := "Saved flows for run_task here: " + listFlows(flows[:min(len(flows), most)])
 	if len(flows) > most {
 		line += ", and more (see status)"
 	}
-	return []string{line}
+	return line
 }
 
 func listFlows(flows []Summary) string {
@@ -163,7 +167,9 @@ func (r *run) conclude(ctx context.Context, err error) {
 	if err != nil {
 		s := stopFor(err)
 		result.Status, result.Reason, result.Expected, result.Seen = s.status, s.reason, s.expected, s.seen
-		r.confidence = 0
+		if s.status == NeedsAgent || len(r.transitions) == 0 {
+			r.confidence = 0
+		}
 		r.noteStop()
 		if r.stale {
 			if page, err := r.browser.Observe(ctx, wholePage); err == nil {
@@ -178,7 +184,6 @@ func (r *run) conclude(ctx context.Context, err error) {
 	}
 	if r.page.URL != "" {
 		r.diary.see(r.page)
-		r.offered = template.Origin(r.page.URL)
 		r.Engine.halted = r.halt(err)
 	}
 	if err == nil && len(r.learned) > 0 && !r.guessing {

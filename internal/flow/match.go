@@ -35,7 +35,9 @@ type match struct {
 type doubt struct {
 	// twins is set when there are several, which no waiting can mend.
 	twins bool
-	seen  string
+	// replaced is set when the place where the target belongs is drawn, and holds something else.
+	replaced bool
+	seen     string
 }
 
 // Locate finds, on a page observed with traits, the control that was seen on an earlier version of that page.
@@ -113,7 +115,10 @@ func (f frame) find(t *Target, page state.Page, words vocabulary) (match, *doubt
 		matches = append(matches, match{control: c, name: name, score: name + s.surroundings(c)})
 	}
 	if len(matches) == 0 {
-		return match{}, &doubt{seen: cmp.Or(nearest, s.describeAbsence())}
+		if nearest != "" {
+			return match{}, &doubt{seen: nearest}
+		}
+		return match{}, s.absence()
 	}
 	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.score, a.score) })
 	best := matches[0].score
@@ -248,21 +253,23 @@ func (s *search) surroundings(c *state.Control) (score float64) {
 	return score
 }
 
-func (s *search) describeAbsence() string {
-	t := s.target
-	for _, name := range t.Picks {
-		if !slices.ContainsFunc(s.candidates, s.picked) {
-			return fmt.Sprintf("nothing is for exactly %q", s.values[name])
+func (s *search) absence() *doubt {
+	if picks := s.target.Picks; len(picks) > 0 && !slices.ContainsFunc(s.candidates, s.picked) {
+		values := make([]string, len(picks))
+		for i, name := range picks {
+			values[i] = quote(s.values[name])
 		}
+		return &doubt{seen: "nothing is for exactly " + strings.Join(values, " and ")}
 	}
 	var instead []string
 	for _, c := range s.candidates {
-		if len(instead) < 3 && s.picked(c) && (s.sameCode(c) || s.hrefFit(c) == agrees || s.formFit(c) == agrees && traitsOf(c).Submits) {
+		inPlace := s.sameCode(c) || s.hrefFit(c) == agrees || s.formFit(c) == agrees && traitsOf(c).Submits
+		if len(instead) < 3 && inPlace && s.picked(c) && !c.Is("disabled") {
 			instead = append(instead, describeControl(c))
 		}
 	}
 	if len(instead) == 0 {
-		return "no such control"
+		return &doubt{seen: "no such control"}
 	}
-	return "in its place, " + strings.Join(instead, " and ")
+	return &doubt{replaced: true, seen: "in its place, " + strings.Join(instead, " and ")}
 }

@@ -14,10 +14,11 @@ import (
 
 // How long, in seconds, a run waits for a page that shows no sign of being busy, and for one that does.
 const (
-	idlePatience = 3.0
-	busyPatience = 60.0
-	firstPause   = 0.1
-	longestPause = 0.8
+	idlePatience  = 3.0
+	briefPatience = 0.8 // When something else already has the place of what is missing.
+	busyPatience  = 60.0
+	firstPause    = 0.1
+	longestPause  = 0.8
 )
 
 const maxScrolls = 40
@@ -73,7 +74,10 @@ func (r *run) newRecovery(s Step) *recovery {
 
 // from returns nil when the step is worth another attempt, and otherwise the error that ends the run.
 func (r *recovery) from(ctx context.Context, cause error) error {
-	_, isMissing := errors.AsType[missing](cause)
+	absent, isMissing := errors.AsType[missing](cause)
+	if absent.replaced {
+		r.patience.idle = briefPatience
+	}
 	reason := action.RefusalReason(cause)
 	switch {
 	case ctx.Err() != nil:
