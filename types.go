@@ -32,6 +32,8 @@ type (
 	Learned = flow.Learned
 	// Flow is a job that can be done again. Its Encode method gives the file that DecodeFlow reads.
 	Flow = flow.Flow
+	// Step is one action of a flow, with what it is aimed at and what should follow.
+	Step = flow.Step
 	// ReadOptions say what Read extracts.
 	ReadOptions = extract.Options
 	// Content is what Read extracted.

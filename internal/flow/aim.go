@@ -162,11 +162,12 @@ func (r *run) checkDialog(s Step) error {
 func (r *run) perform(ctx context.Context, s Step, aimed aim) error {
 	var vetoed error
 	check := func(ctx context.Context, _ adapter.Adapter, live *step.Step, next step.Perform) error {
-		if vetoed = r.checkTarget(s, aimed, mask.Value(r.browser.Masker(), live.Target)); vetoed != nil {
+		target := mask.Value(r.browser.Masker(), live.Target)
+		if vetoed = r.checkTarget(s, aimed, target); vetoed != nil {
 			return vetoed
 		}
-		if s.MayWrite() && r.task.BeforeWrite != nil {
-			if err := r.task.BeforeWrite(ctx, r.at); err != nil {
+		if r.task.BeforeStep != nil {
+			if err := r.task.BeforeStep(ctx, r.at, s, target); err != nil {
 				vetoed = fmt.Errorf("the step was not taken: %w", err)
 				return vetoed
 			}
@@ -184,7 +185,7 @@ func (r *run) perform(ctx context.Context, s Step, aimed aim) error {
 	r.result.Wrote = r.result.Wrote || s.MayWrite() || !s.SignIn && s.Kind != action.Navigate && slices.ContainsFunc(writesOf(done.Outcome), func(w action.Request) bool {
 		return sameSite(w.URL, r.page.URL)
 	})
-	r.performed = &event{action: done.Action, target: done.Target, before: r.page, outcome: done.Outcome, failed: err != nil}
+	r.performed = &event{action: done.Action, target: done.Target, before: r.page, outcome: done.Outcome, failed: err != nil, irreversible: done.Confirmation != nil}
 	if r.guessing {
 		r.diary.see(r.page)
 		r.diary.note(done, err)

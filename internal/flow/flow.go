@@ -63,6 +63,8 @@ type Step struct {
 	Scroll string `json:"scroll,omitempty"`
 	// SignIn marks the steps that are skipped when the browser is already signed in.
 	SignIn bool `json:"signIn,omitempty"`
+	// Irreversible marks a step that needed a yes in the lesson. It is for telling: the guards decide on every run.
+	Irreversible bool `json:"irreversible,omitempty"`
 	// Form describes the form that the step submits.
 	Form   *FormState  `json:"form,omitempty"`
 	Expect Expectation `json:"expect,omitzero"`
@@ -155,7 +157,7 @@ func (s Step) MayWrite() bool {
 	switch {
 	case s.SignIn:
 		return false
-	case len(s.Expect.Writes) > 0, s.Submit:
+	case len(s.Expect.Writes) > 0, s.Submit, s.Irreversible:
 		return true
 	case s.Kind == action.Navigate, s.Kind == action.OpenTab:
 		return s.URL == action.Reload || addressActs(s.URL)

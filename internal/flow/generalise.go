@@ -112,6 +112,7 @@ func (t *teacher) entered(text string, c *state.Control) string {
 func (t *teacher) step(e event) (s Step, err error) {
 	a, c := e.action, e.target.Control
 	s = Step{Kind: a.Kind, Gesture: a.Gesture, Submit: a.Submit, Key: a.Key, Accept: a.Accept, X: a.X, Y: a.Y, Scroll: e.scrolled}
+	s.Irreversible = e.irreversible
 	if a.URL != "" {
 		if s.URL, err = t.vault.address(t.values.GeneraliseAddress(a.URL, t.origin)); err != nil {
 			return Step{}, err

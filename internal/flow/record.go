@@ -19,7 +19,8 @@ type event struct {
 	before  state.Page
 	outcome action.Outcome
 	// failed is set when the action ended in an error, and so was done in part at most.
-	failed bool
+	failed       bool
+	irreversible bool
 	// waited and scrolled are what the waits after it and the scrolls before it have left.
 	waited   float64
 	scrolled string
@@ -60,7 +61,7 @@ func (d *diary) note(s step.Step, err error) {
 	if action.RefusalReason(err) != "" {
 		return
 	}
-	e := event{action: s.Action, target: s.Target, outcome: s.Outcome, failed: err != nil}
+	e := event{action: s.Action, target: s.Target, outcome: s.Outcome, failed: err != nil, irreversible: s.Confirmation != nil}
 	if d.page.URL == s.Target.PageURL {
 		e.before = d.page
 	}

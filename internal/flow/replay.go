@@ -67,7 +67,7 @@ func (r *run) replay(ctx context.Context, saved Saved) (err error) {
 		return err
 	}
 	r.frame = frame{values: maps.Clone(r.inputs), origin: r.flow.Origin}
-	r.vocabulary, r.confidence, r.hidden = vocabularyOf(r.flow), saved.Tally.Confidence(), hiddenInputs(r.flow)
+	r.vocabulary, r.confidence, r.hidden = vocabularyOf(r.flow), saved.Tally.Confidence(), r.flow.HiddenInputs()
 	if err := r.checkSecrets(); err != nil {
 		return err
 	}
@@ -82,7 +82,8 @@ func (r *run) replay(ctx context.Context, saved Saved) (err error) {
 	return r.readOutputs(ctx)
 }
 
-func hiddenInputs(f Flow) map[string]bool {
+// HiddenInputs names the inputs that go into password fields, and so must not be stored.
+func (f Flow) HiddenInputs() map[string]bool {
 	hidden := map[string]bool{}
 	for _, s := range f.Steps {
 		if s.Target != nil && s.Target.Sensitive {

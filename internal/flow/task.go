@@ -36,8 +36,9 @@ type Task struct {
 	RetryLimit int       `json:"retryLimit,omitempty"`
 	CreatedAt  time.Time `json:"createdAt,omitzero"`
 	Pictures   Pictures  `json:"pictures,omitempty"`
-	// BeforeWrite is called before each step that may write, which counts from 1. An error ends the run there.
-	BeforeWrite func(ctx context.Context, step int) error `json:"-"`
+	// BeforeStep is called before each step is performed, with its number from 1 and what it would land on.
+	// An error ends the run there.
+	BeforeStep func(ctx context.Context, number int, s Step, live action.Target) error `json:"-"`
 }
 
 // Pictures says of which steps the run's record keeps a screenshot, where those are allowed.
