@@ -12,6 +12,7 @@ import (
 	"github.com/pilothouse-dev/pilothouse/internal/browser"
 	"github.com/pilothouse-dev/pilothouse/internal/tool"
 	"github.com/pilothouse-dev/pilothouse/internal/tool/browsing"
+	"github.com/pilothouse-dev/pilothouse/internal/tool/tasks"
 )
 
 // Groups names the groups of tools, in the order in which they are listed.
@@ -22,6 +23,7 @@ type Client struct {
 	app     *App
 	Session *browser.Session
 	Agent   *browsing.Agent
+	Tasks   *tasks.Agent
 	// turn is held by the call that is using the client's tabs.
 	turn chan struct{}
 	// cancel ends that call, which may be waiting for an answer from a client that has gone.
@@ -31,7 +33,10 @@ type Client struct {
 // NewClient starts nothing.
 func (a *App) NewClient() *Client {
 	runner, session := a.NewRunner(browser.SessionOptions{})
-	return &Client{app: a, Session: session, Agent: &browsing.Agent{Runner: runner, People: a.Acts.People(session)}, turn: make(chan struct{}, 1)}
+	c := &Client{app: a, Session: session, Tasks: a.NewTasks(runner), turn: make(chan struct{}, 1)}
+	c.Agent = &browsing.Agent{Runner: c.Tasks.Engine.Taught(), People: a.Acts.People(session)}
+	c.Tasks.History = &c.Agent.History
+	return c
 }
 
 // Tools returns the tools of the named groups.
@@ -44,7 +49,9 @@ func (c *Client) Tools(groups ...string) ([]tool.Definition, error) {
 		tools = append(tools, c.inTurn(c.Agent.Tools()...)...)
 	}
 	if slices.Contains(groups, "tasks") {
-		tools = append(tools, c.inTurn(c.researchTool())...)
+		tools = slices.Concat(tools, c.inTurn(c.Tasks.FlowTools()...), c.inTurn(c.researchTool()), c.Tasks.InfoTools())
+	} else {
+		c.Tasks.Engine.Silence()
 	}
 	return tools, nil
 }
