@@ -37,7 +37,8 @@ func main() {
 }
 
 func write(path string) error {
-	all := components{}
+	// go-pdfium carries no licence for the WebAssembly that it embeds.
+	all := components{"PDFium": {"internal/release/notices/pdfium"}}
 	if err := addGoModules(all); err != nil {
 		return err
 	}
