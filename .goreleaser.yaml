@@ -30,7 +30,7 @@ checksum:
   name_template: checksums.txt
 
 snapshot:
-  version_template: "{{ incpatch .Version }}-dev.g{{ .ShortCommit }}"
+  version_template: "{{ incpatch .Version }}-dev"
 
 release:
   draft: true
