@@ -35,26 +35,27 @@ func counter(released chan<- struct{}) NewClient {
 }
 
 func serve(t *testing.T, token string) (url string, released chan struct{}) {
+	released = make(chan struct{}, 10)
+	return serveWith(t, token, counter(released)), released
+}
+
+func serveWith(t *testing.T, token string, newClient NewClient) (url string) {
 	listener, err := Listen("127.0.0.1:0", token)
 	if err != nil {
 		t.Fatal(err)
 	}
-	released, done := make(chan struct{}, 10), make(chan error)
-	go func() { done <- Serve(t.Context(), listener, token, counter(released)) }()
+	done := make(chan error)
+	go func() { done <- Serve(t.Context(), listener, token, newClient) }()
 	t.Cleanup(func() {
 		if err := <-done; err != nil {
 			t.Error(err)
 		}
 	})
-	return "http://" + listener.Addr().String() + Path, released
+	return "http://" + listener.Addr().String() + Path
 }
 
 func connect(t *testing.T, url string) *mcp.ClientSession {
-	client := mcp.NewClient(&mcp.Implementation{Name: "same"}, &mcp.ClientOptions{
-		ElicitationHandler: func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
-			return &mcp.ElicitResult{Action: "accept"}, nil
-		},
-	})
+	client := mcp.NewClient(&mcp.Implementation{Name: "same"}, &mcp.ClientOptions{ElicitationHandler: tickEveryBox})
 	session, err := client.Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: url, MaxRetries: -1}, nil)
 	if err != nil {
 		t.Fatal(err)
