@@ -28,7 +28,10 @@ func (s *Session) Query(ctx context.Context, expression string) (json.RawMessage
 			var first error
 			for _, form := range forms(expression) {
 				value, err := d.query(ctx, "pilothouseJSON(("+form+"\n))")
-				if err == nil || !strings.HasPrefix(err.Error(), "SyntaxError") || strings.Contains(err.Error(), "Failed to execute") {
+				if err == nil {
+					return d.withRows(ctx, value)
+				}
+				if !strings.HasPrefix(err.Error(), "SyntaxError") || strings.Contains(err.Error(), "Failed to execute") {
 					return value, explainQuery(err)
 				}
 				first = cmp.Or(first, err)

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pilothouse-dev/pilothouse/internal/browsertest"
 	"github.com/pilothouse-dev/pilothouse/internal/extract"
 )
 
@@ -37,5 +38,21 @@ func TestTables(t *testing.T) {
 		if len(tables) != 1 || strings.TrimSpace(tables[0].Caption+" "+asJSON(tables[0].Rows)+" "+tables[0].Incomplete) != c[1] {
 			t.Errorf("%s: %s", name, asJSON(tables))
 		}
+	}
+}
+
+func TestATableIsAFlowsOutput(t *testing.T) {
+	site := browsertest.NewSite(t, map[string]string{"/": `<h1>Stock</h1><table hidden><tr><td>0</table>
+		<table id=stock><tr><th>Item<th>Count<tr><td>Rope<td rowspan=2>4<tr><td>Sail</table>`})
+	agent := browsertest.NewAgent(t, shared)
+	agent.Open(site.URL)
+	agent.Fails("query", browsertest.Args{"expression": "document.querySelector('table')"}, "hidden")
+	agent.Call("save_flow", browsertest.Args{"name": "stock", "goal": "Look up the stock", "outputs": browsertest.Args{"stock": "document.getElementById('stock')"}})
+	const rows = `[{"Item":"Rope","Count":"4"},{"Item":"Sail","Count":"4"}]`
+	if reply := agent.Call("run_task", browsertest.Args{"flow": "stock"}); !strings.Contains(reply, `"data":{"stock":`+rows) {
+		t.Error(reply)
+	}
+	if reply := agent.Call("run_task", browsertest.Args{"goal": "Get the table at " + site.URL}); !strings.Contains(reply, `"rows":`+rows) {
+		t.Error(reply)
 	}
 }

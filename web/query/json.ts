@@ -1,9 +1,13 @@
 // Makes JSON of whatever a query gives.
+import { allTables } from '../reader/tables';
 
 const MAX_DEPTH = 12;
 const MAX_ELEMENT_CHARS = 2000;
 
 function element(el: Element): unknown {
+  const tables = el.localName === 'table' || el.hasAttribute('role') ? allTables() : [];
+  // Go puts the rows here.
+  if (tables.includes(el)) return { pilothouseTable: [tables.indexOf(el), tables.length] };
   const text = (el instanceof HTMLElement ? el.innerText : (el.textContent ?? '')).trim();
   return `<${el.localName}${el.id && ` id=${el.id}`}>${text.length > MAX_ELEMENT_CHARS ? `${text.slice(0, MAX_ELEMENT_CHARS)}…` : text}`;
 }

@@ -3,7 +3,8 @@ import { blockOf } from './blocks';
 import { linkedData, metaTags, microdata } from './metadata';
 import { probe } from './probe';
 import { MAX_DEPTH, MAX_ELEMENTS, Renderer } from './rendered';
-import type { CapturedDocument } from './types';
+import { allTables } from './tables';
+import type { CapturedDocument, CapturedNode } from './types';
 
 function capture(): CapturedDocument {
   const renderer = new Renderer();
@@ -33,4 +34,11 @@ async function blobPDF(): Promise<string | undefined> {
   return String(reader.result).split(',')[1];
 }
 
-probe.extend({ capture, blobPDF });
+function captureTable([index, count]: [number, number]): CapturedNode | undefined {
+  const tables = allTables();
+  const table = tables.length === count ? tables[index] : undefined;
+  const rendered = table?.checkVisibility() && new Renderer().render(table);
+  return rendered ? (blockOf(rendered) ?? { tag: 'table' }) : undefined;
+}
+
+probe.extend({ capture, captureTable, blobPDF });
