@@ -31,6 +31,11 @@ type parsedPDF struct {
 	state.Document
 }
 
+func (t *tab) showsPDF() bool {
+	response := t.main.responses[t.main.loader]
+	return response != nil && strings.HasPrefix(strings.ToLower(response.Header.Get("Content-Type")), "application/pdf")
+}
+
 // readPDF returns a document without pages when the tab neither shows a PDF nor has just downloaded one.
 func (t *tab) readPDF(ctx context.Context) (state.Document, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, pdfLimit, errSlowPDF)
@@ -43,11 +48,15 @@ func (t *tab) readPDF(ctx context.Context) (state.Document, error) {
 	var shown *document
 	var address string
 	var response *Response
-	t.in.update(func() { shown, address, response = t.main.document, t.main.url, t.main.responses[t.main.loader] })
+	t.in.update(func() {
+		if shown, address = t.main.document, t.main.url; t.showsPDF() {
+			response = t.main.responses[t.main.loader]
+		}
+	})
 	switch {
 	case shown != nil && strings.HasPrefix(address, "blob:"):
 		return t.parsePDF(ctx, shown, address, func() ([]byte, error) { return shown.blobPDF(ctx) })
-	case response == nil || !strings.HasPrefix(strings.ToLower(response.Header.Get("Content-Type")), "application/pdf"):
+	case response == nil:
 		return state.Document{}, nil
 	case response.Method != http.MethodGet:
 		return state.Document{}, errors.New("this PDF is the answer to a form, which would have to be sent again to read it. Look at it with browser_screenshot")

@@ -257,6 +257,9 @@ func (p *performance) observe(ctx context.Context, view state.View) error {
 	seen, err := t.observe(ctx, look{View: view, AfterAction: true})
 	t.in.update(func() { t.takeEvidence(&p.outcome) })
 	p.outcome.Page = seen.Page
+	if p.outcome.Navigation != nil && read(t.in, t.showsPDF) {
+		p.note("This is a PDF. Read it with browser_get_text.")
+	}
 	p.outcome.Changed = p.outcome.Changed || seen.Changed || p.outcome.Navigation != nil || seen.Dialog != nil
 	return err
 }

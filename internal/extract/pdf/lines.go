@@ -5,12 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
-	"unicode/utf8"
 
-	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
-
-	"github.com/pilothouse-dev/pilothouse/internal/extract/prose"
 )
 
 // line is one printed line. Its measures are in points, and y grows upward.
@@ -42,13 +38,15 @@ func (r reader) lines(page requests.Page) ([]line, error) {
 		return nil, err
 	}
 	var lines []line
-	units := utf16.Encode([]rune(text.Text))
+	units, chars := utf16.Encode([]rune(text.Text)), characters{r.engine, loaded.TextPage}
+	chars.turnReversedWords(units)
+	chars.raiseExponents(units)
 	first, last := -1, -1
 	for i, unit := range append(units, '\n') {
 		switch {
 		case unit == '\n' || unit == softHyphen:
 			if first >= 0 {
-				l := r.measure(loaded.TextPage, first, last)
+				l := chars.measure(first, last)
 				l.text, l.broken = printable(string(utf16.Decode(units[first:last+1]))), unit == softHyphen
 				lines = appendLine(lines, l)
 			}
@@ -72,10 +70,8 @@ func appendLine(lines []line, l line) []line {
 	if before.broken || math.Abs(rise) > em*0.7 || gap < -em || gap > em*2 || len(before.text) > longestLine {
 		return append(lines, l)
 	}
-	if last, _ := utf8.DecodeLastRuneInString(before.text); gap > em*0.18 {
+	if gap > em*0.18 {
 		l.text = " " + l.text
-	} else if unicode.IsDigit(last) && rise > em*0.2 {
-		l.text = exponent().ReplaceAllStringFunc(l.text, raise) // 10⁶ must not read as 106.
 	}
 	if len(l.text) > len(before.text) {
 		before.y, before.em = l.y, l.em
@@ -86,37 +82,22 @@ func appendLine(lines []line, l line) []line {
 
 const longestLine = 2000
 
-var exponent = prose.Pattern(`^[−-]?\d+`)
-
-func raise(number string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsDigit(r) {
-			return []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")[r-'0']
-		}
-		return '⁻'
-	}, number)
-}
-
 // measure places a line by its first, middle and last characters. One that cannot be placed stays a paragraph of its own.
-func (r reader) measure(page references.FPDF_TEXTPAGE, first, last int) line {
+func (c characters) measure(first, last int) line {
 	var l line
 	for end, index := range []int{first, (first + last) / 2, last} {
-		char, err := r.engine.FPDFText_GetCharIndexFromTextIndex(&requests.FPDFText_GetCharIndexFromTextIndex{TextPage: page, NTextIndex: index})
-		if err != nil {
+		box, ok := c.box(index)
+		if !ok {
 			return line{}
 		}
-		box, err := r.engine.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: page, Index: char.CharIndex})
-		if err != nil {
-			return line{}
-		}
-		left, right := float64(box.Rect.Left), float64(box.Rect.Right)
+		left, right := float64(box.Left), float64(box.Right)
 		if end == 0 {
-			l.left, l.right, l.firstY = left, right, float64(box.Rect.Bottom)
+			l.left, l.right, l.firstY = left, right, float64(box.Bottom)
 		}
-		l.left, l.right, l.lastY = min(l.left, left), max(l.right, right), float64(box.Rect.Bottom)
+		l.left, l.right, l.lastY = min(l.left, left), max(l.right, right), float64(box.Bottom)
 		// The last character is often the mark of a footnote, and the first a bullet.
-		if height := float64(box.Rect.Top - box.Rect.Bottom); height > 0 && end < 2 {
-			l.em, l.y = height, float64(box.Rect.Bottom)
+		if height := float64(box.Top - box.Bottom); height > 0 && end < 2 {
+			l.em, l.y = height, float64(box.Bottom)
 		}
 	}
 	return l

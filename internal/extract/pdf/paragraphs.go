@@ -19,6 +19,7 @@ const headingScale = 1.18
 func bodyOf(pages [][]line) state.Node {
 	body := state.Node{Markup: state.Markup{Tag: "body"}}
 	usual, running := usualSize(pages), runningHeads(pages)
+	keepTrueHyphens(pages)
 	for i, lines := range pages {
 		page := state.Node{Markup: state.Markup{Tag: "section"}, Page: i + 1}
 		isRunning := func(at int) bool {

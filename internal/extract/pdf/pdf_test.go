@@ -42,7 +42,7 @@ const scan = "q 600 0 0 800 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 ID x EI Q\n"
 func TestJoinsLinesIntoParagraphs(t *testing.T) {
 	first := text(24, 740, "Harbour report") + text(10, 700, "By Port Office") + text(10, 680, "4 March 2024") +
 		text(10, 640, "The harbour handled more ships than in any", "earlier year, and the office credits dredg-", "ing for it.") +
-		text(10, 580, "A second paragraph.") + text(10, 30, "1")
+		text(10, 580, "The deep-water berth is now the only deep-", "water berth.") + text(10, 30, "1")
 	second := text(10, 700, "The office said that 1,204 ships called in", "the year, of which most were ferries.")
 	doc, err := pdf.Read(t.Context(), file("/Info<</Title(Microsoft Word - final.doc)>>", first, second, scan), cacheDir)
 	if err != nil {
@@ -51,6 +51,9 @@ func TestJoinsLinesIntoParagraphs(t *testing.T) {
 	if want := "The harbour handled more ships than in any earlier year, and the office credits dredging for it."; !slices.Contains(doc.Body.Runs(), want) {
 		t.Errorf("runs = %q", doc.Body.Runs())
 	}
+	if !slices.Contains(doc.Body.Runs(), "The deep-water berth is now the only deep-water berth.") {
+		t.Errorf("a hyphen is lost: %q", doc.Body.Runs())
+	}
 	if len(doc.Gaps) != 1 || !strings.Contains(doc.Gaps[0], "scanned") || !strings.HasSuffix(doc.Gaps[0], ": 3") {
 		t.Errorf("gaps = %q", doc.Gaps)
 	}
@@ -58,6 +61,13 @@ func TestJoinsLinesIntoParagraphs(t *testing.T) {
 	a := article.From(&doc, article.Options{Evidence: true})
 	if *a.Title != "Harbour report" || *a.Author != "Port Office" || *a.PublishedAt != "2024-03-04" || a.Claims[0].URL != doc.URL+"#page=2" || strings.Contains(a.Body, "\n1\n") {
 		t.Errorf("article = %+v", a)
+	}
+}
+
+func TestKeepsAnExponentApart(t *testing.T) {
+	doc, err := pdf.Read(t.Context(), file("", "BT /F 10 Tf 50 700 Td (It took 105 or 10) Tj /F 7 Tf 4 Ts (6) Tj /F 10 Tf 0 Ts ( steps.) Tj ET"), cacheDir)
+	if got := strings.Join(doc.Body.Runs(), "|"); err != nil || got != "It took 105 or 10⁶ steps." {
+		t.Errorf("%q, %v", got, err)
 	}
 }
 
