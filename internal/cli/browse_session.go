@@ -34,7 +34,9 @@ func holdCommand(o *browseOptions) *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return errors.Join(shell.Server{Tools: tools, Terms: terms, Idle: o.idle}.Serve(cmd.Context(), address), client.Close())
+				a.Browser.NumberAfter(address.LastRef())
+				server := shell.Server{Tools: tools, Terms: terms, Idle: o.idle, AfterCall: func() { address.KeepLastRef(a.Browser.LastRef()) }}
+				return errors.Join(server.Serve(cmd.Context(), address), client.Close())
 			})
 		},
 	}

@@ -6,9 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/pilothouse-dev/pilothouse/internal/app"
 	"github.com/pilothouse-dev/pilothouse/internal/config"
+	"github.com/pilothouse-dev/pilothouse/internal/memory"
+	"github.com/pilothouse-dev/pilothouse/internal/store"
 )
 
 // Status is a check's verdict.
@@ -79,14 +82,19 @@ func (d Doctor) Store(ctx context.Context) Check {
 		if err := transaction.Rollback(); err != nil {
 			return err
 		}
+		if _, err := memory.NewSQLite(a.Store).Runs(ctx, "", 1); err != nil {
+			return err
+		}
 		var verdict string
 		if err := db.QueryRowContext(ctx, "PRAGMA quick_check(1)").Scan(&verdict); err != nil || verdict == "ok" {
 			return err
 		}
 		return fmt.Errorf("it is damaged: %s", verdict)
 	})
-	if err != nil {
-		return Check{"store", Failed, path + ": " + err.Error(),
+	if errors.Is(err, store.ErrNewer) {
+		return Check{"store", Failed, err.Error(), "Upgrade Pilothouse."}
+	} else if err != nil {
+		return Check{"store", Failed, path + ": " + strings.TrimPrefix(err.Error(), path+": "),
 			"Make sure that you can write there, or set PILOTHOUSE_HOME to another folder. Restore a damaged file from a backup, or move it aside to start afresh."}
 	}
 	return Check{"store", OK, path, ""}

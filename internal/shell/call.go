@@ -43,6 +43,9 @@ func (c *call) run(ctx context.Context, s Server, request Request) {
 	if err == nil {
 		end.Reply, err = definition.Run(ctx, request.Arguments)
 	}
+	if s.AfterCall != nil {
+		s.AfterCall()
+	}
 	if err != nil {
 		end.Error = err.Error()
 	}

@@ -24,6 +24,8 @@ type Server struct {
 	Terms map[string]string
 	// Idle is how long the process stays after its last call.
 	Idle time.Duration
+	// AfterCall, if set, runs before each reply is sent.
+	AfterCall func()
 }
 
 // Serve answers calls until it has been idle, is told to end, or the context ends. It returns at once when

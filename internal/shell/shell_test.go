@@ -32,7 +32,7 @@ func serve(t *testing.T, idle time.Duration, run func(context.Context) (string, 
 	left := make(chan struct{})
 	go func() {
 		defer close(left)
-		if err := (Server{[]tool.Definition{definition}, map[string]string{"HOSTS": "a"}, idle}).Serve(t.Context(), address); err != nil {
+		if err := (Server{Tools: []tool.Definition{definition}, Terms: map[string]string{"HOSTS": "a"}, Idle: idle}).Serve(t.Context(), address); err != nil {
 			t.Error(err)
 		}
 	}()
