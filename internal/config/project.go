@@ -147,16 +147,19 @@ func readProjectFile(path string) (map[string]any, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(bytes.TrimSpace(decoded)) == 0 {
+		return nil, errors.New("the file is empty; delete it, or write {} in it")
+	}
 	standard, err := hujson.Standardize(append(decoded, '\n'))
 	if err != nil {
-		return nil, err
+		return nil, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
 	}
 	var entries map[string]any
 	if json.Unmarshal(standard, &entries) != nil {
 		return nil, errors.New("expected one JSON object")
 	}
 	if version, stated := entries["version"]; stated && version != float64(projectVersion) {
-		return nil, fmt.Errorf("\"version\" is %#v, and this release reads version %d", version, projectVersion)
+		return nil, fmt.Errorf("\"version\" is %#v, and this release reads version %d, written as a number", version, projectVersion)
 	}
 	delete(entries, "version")
 	return entries, nil
