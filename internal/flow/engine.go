@@ -54,6 +54,10 @@ func NewEngine(browser *step.Runner, memory Memory, options Options) *Engine {
 // Taught returns the Runner for the agent's own steps, from which Save learns.
 func (e *Engine) Taught() *step.Runner {
 	return e.browser.Watched(func(ctx context.Context, s *step.Step, err error) {
+		if s.Action.Kind == "" {
+			e.diary.see(s.Outcome.Page)
+			return
+		}
 		e.diary.note(*s, err)
 		origin := template.Origin(s.Outcome.Page.URL)
 		arrived := origin != template.Origin(s.Target.PageURL)

@@ -24,7 +24,7 @@ func consequence(c *state.Control) string {
 	case c.Role == "select":
 		chosen = c.Value
 	}
-	words := wording.Of(chosen)
+	words := wording.Of(chosen).Without(wording.Of("enabled disabled activated")) // Those name a setting's state.
 	if len(words.Deeds()) == 0 && (familyOf(c.Role) != toggled || len(words.Shared(wording.Of("email", "public"))) == 0) {
 		return ""
 	}

@@ -126,6 +126,9 @@ func (e *Engine) teach(_ context.Context, lesson Lesson, v *vault) (Learned, tem
 	}) && lesson.From == "" && e.diary.saved <= e.diary.dropped {
 		notes = append(notes, "Steps before "+events[0].action.URL+" are left out"+earlierStarts(all[:start])+".")
 	}
+	if failed := slices.IndexFunc(events, func(each event) bool { return each.failed }); failed >= 0 {
+		notes = append(notes, fmt.Sprintf("Step %d ended in an error, at which a run will stop. Teach it in another way.", failed+1))
+	}
 	e.diary.saved = e.diary.end()
 	r := run{Engine: e, frame: t.frame}
 	for _, s := range f.Steps {

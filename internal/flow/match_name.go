@@ -38,6 +38,12 @@ func (s *search) nameFit(c *state.Control) float64 {
 	switch {
 	case len(template.Names(t.Name)) > 0 || t.Name == "":
 		return s.recordNameFit(c, added, dropped)
+	case isNamedByCode(t.Name, t.Attributes) || isNamedByCode(c.Name, traitsOf(c).Attributes):
+		// It has gained or lost its label. One word in common is all the wording that there is to compare.
+		if s.sameCode(c) && len(was.Shared(is)) > 0 && len(added.Weighty())+len(dropped.Deeds()) == 0 {
+			return reworded
+		}
+		return 0
 	case !s.numbersFit(want, c) || len(is) == 0 || len(was) == 0:
 		return 0
 	case len(added) == 0 && len(dropped) == 0 && inSameOrder(want, name):
@@ -48,6 +54,13 @@ func (s *search) nameFit(c *state.Control) float64 {
 		return reworded
 	}
 	return 0
+}
+
+// isNamedByCode reports a control without a label, which goes by its id or the like.
+func isNamedByCode(name string, attributes map[string]string) bool {
+	return name != "" && slices.ContainsFunc([]string{"id", "name", "data-testid"}, func(attribute string) bool {
+		return strings.TrimPrefix(attributes[attribute], "id_") == name
+	})
 }
 
 // recordNameFit judges a control that has no name, or one with an input in it. The rest may be the record's data.

@@ -56,7 +56,8 @@ func changedNothing(e event, later []event) bool {
 		return false
 	}
 	if e.failed {
-		return true
+		// What it did in part may be a part of the job, unless it was then done again.
+		return !o.Changed || slices.ContainsFunc(later, func(next event) bool { return sameControl(e.target.Control, next.target.Control) })
 	}
 	caused := o.Changed || o.Navigation != nil || o.Page.Dialog != nil || o.ClosedTab != "" || len(o.Messages)+len(o.NewTabs)+len(o.Downloads) > 0
 	givesFocus := len(later) > 0 && later[0].action.Kind == action.Press

@@ -16,7 +16,9 @@ type event struct {
 	action action.Action
 	target action.Target
 	// before is the latest view of the page that was acted on. It may be empty.
-	before  state.Page
+	before state.Page
+	// whole is an earlier view of all of that page, when there was one.
+	whole   state.Page
 	outcome action.Outcome
 	// failed is set when the action ended in an error, and so was done in part at most.
 	failed       bool
@@ -29,9 +31,9 @@ type event struct {
 // views returns what was seen of the document that was acted on.
 func (e event) views() []state.Page {
 	if e.inPlace() {
-		return []state.Page{e.before, e.outcome.Page}
+		return []state.Page{e.before, e.whole, e.outcome.Page}
 	}
-	return []state.Page{e.before}
+	return []state.Page{e.before, e.whole}
 }
 
 // inPlace reports whether the action left the tab at the same address and document.
@@ -50,12 +52,17 @@ type diary struct {
 	events []event
 	// dropped counts the events that have made way, so that a position stays valid.
 	dropped int
-	page    state.Page
+	// page is the latest view, and whole the latest that had all of the same document.
+	page, whole state.Page
 	// replayed and saved are the positions at which a flow last ran, and a lesson was last saved.
 	replayed, saved int
 }
 
-const diaryLength = 2 * MaxSteps
+// These bound the memory that an agent's steps take.
+const (
+	diaryLength  = MaxSteps
+	maxKeptLines = 400
+)
 
 func (d *diary) note(s step.Step, err error) {
 	if action.RefusalReason(err) != "" {
@@ -63,7 +70,7 @@ func (d *diary) note(s step.Step, err error) {
 	}
 	e := event{action: s.Action, target: s.Target, outcome: s.Outcome, failed: err != nil, irreversible: s.Confirmation != nil}
 	if d.page.URL == s.Target.PageURL {
-		e.before = d.page
+		e.before, e.whole = d.page, d.whole
 	}
 	if len(d.events) == diaryLength {
 		d.events, d.dropped = slices.Delete(d.events, 0, 1), d.dropped+1
@@ -74,8 +81,16 @@ func (d *diary) note(s step.Step, err error) {
 
 // see keeps a view of the page. Under a dialog there is none, and the one from before still holds.
 func (d *diary) see(page state.Page) {
-	if page.URL != "" && page.Dialog == nil {
-		d.page = page
+	if page.URL == "" || page.Dialog != nil {
+		return
+	}
+	if d.page = page; len(page.Lines) > maxKeptLines {
+		d.page.Lines, d.page.Truncated = slices.Clone(page.Lines[:maxKeptLines]), true
+	}
+	if seenWhole(d.page) {
+		d.whole = d.page
+	} else if page.Document != d.whole.Document || page.URL != d.whole.URL {
+		d.whole = state.Page{}
 	}
 }
 

@@ -13,7 +13,9 @@ import (
 func (r *Runner) Observe(ctx context.Context, view state.View) (state.Page, error) {
 	page, err := r.browser.Observe(ctx, view)
 	page.URL = mask.Passwords(page.URL)
-	return masked(r, page, err)
+	page, err = masked(r, page, err)
+	r.show(ctx, &Step{View: view, Outcome: action.Outcome{Page: page}}, err)
+	return page, err
 }
 
 // Query evaluates a read-only expression. It is refused while the page holds a secret or a password, since no

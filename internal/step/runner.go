@@ -53,9 +53,7 @@ func (r *Runner) Do(ctx context.Context, a action.Action, view state.View) (Step
 	err = r.from(0)(r.maskingQuestions(ctx), &s)
 	s = r.maskedStep(s)
 	s.Action, err = a, r.Masker().Error(err)
-	for _, watch := range r.watchers {
-		watch(ctx, &s, err)
-	}
+	r.show(ctx, &s, err)
 	return s, err
 }
 
