@@ -46,7 +46,8 @@ func (t *tab) startAction(waits bool) {
 	t.actions++
 	t.acting, t.popupURL, t.chooser, t.turnedAway = t.actions, "", nil, nil
 	if !waits {
-		t.outcome, t.loaded, t.moved, t.downloaded = action.Outcome{}, false, false, nil
+		t.outcome, t.loaded, t.moved = action.Outcome{}, false, false
+		t.downloaded, t.openedFile = nil, false
 	}
 }
 

@@ -46,7 +46,7 @@ func (p *performance) navigate(ctx context.Context) error {
 	case err != nil:
 		return fmt.Errorf("could not open %s: %w", p.URL, err)
 	case result.IsDownload:
-		t.in.update(func() { t.expectsDownload = len(t.downloads) == 0 })
+		t.in.update(func() { t.expectsDownload, t.openedFile = len(t.downloads) == 0, true })
 	case result.ErrorText == "net::ERR_ABORTED":
 		return fmt.Errorf("%s sent no page, or its load was called off", p.URL)
 	case result.ErrorText != "" && result.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE":

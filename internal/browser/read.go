@@ -23,6 +23,9 @@ func (s *Session) Read(ctx context.Context) (state.Document, error) {
 		if doc, err := t.readPDF(ctx); doc.Pages > 0 || err != nil {
 			return doc, err
 		}
+		if read(t.in, func() bool { return t.openedFile }) {
+			return state.Document{}, errors.New("the address sent a file that is neither a web page nor a PDF, and it has been downloaded")
+		}
 		return onDocument(ctx, t, func(d *document) (state.Document, error) {
 			if read(t.in, func() bool { return t.main.unreachable }) {
 				return state.Document{}, errors.New("the page did not load, so there is nothing to read")

@@ -56,6 +56,8 @@ type tab struct {
 	dragged  *input.DragData
 	// downloaded is the file that the latest action brought in place of a page.
 	downloaded *download
+	// openedFile is set when that action was to open an address, which leaves the page before in the tab.
+	openedFile bool
 	pdf        parsedPDF
 
 	evidence

@@ -83,6 +83,17 @@ func TestBody(t *testing.T) {
 	}
 }
 
+func TestPlainTextMakesClaimsAndCodeDoesNot(t *testing.T) {
+	wrapped := strings.Replace(first, "the port ", "the port\n", 1)
+	r := newReader(t, map[string]string{"/text": "<pre>" + wrapped + "\n\n" + second, "/code": "<p>" + second + "<pre>" + wrapped + "</pre><p>" + second})
+	if a := r.extract(t, "/text", extract.Options{Article: true}).Article; a.Body != wrapped+"\n\n"+second || len(a.Claims) != 1 || !strings.HasSuffix(a.Claims[0].Text, "Monday.") {
+		t.Errorf("text = %+v", a)
+	}
+	if a := r.extract(t, "/code", extract.Options{Article: true}).Article; !strings.Contains(a.Body, wrapped) || len(a.Claims) != 0 {
+		t.Errorf("code = %+v", a)
+	}
+}
+
 func TestEachClaimsLinkOpensAtItsParagraph(t *testing.T) {
 	paragraphs := []string{
 		first, third, "The harbour handled 7 tankers, 3 of them &amp; their cargo well-known,&nbsp;in <a href=/x>the same</a> year (or 100%).",

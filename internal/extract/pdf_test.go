@@ -34,6 +34,9 @@ func TestReadsAPDFHoweverItComes(t *testing.T) {
 			w.Header().Set("Content-Type", "application/octet-stream")
 		case "strict":
 			w.Header().Set("Content-Security-Policy", "default-src 'none'")
+		case "archive":
+			w.Header().Set("Content-Type", "application/zip")
+			file = []byte("PK")
 		case "damaged":
 			file = file[:100]
 		}
@@ -61,4 +64,6 @@ func TestReadsAPDFHoweverItComes(t *testing.T) {
 	agent.Open(site.URL)
 	agent.Call("get_text", nil)
 	agent.Sees("The list of files")
+	agent.Call("run_task", browsertest.Args{"goal": "Extract the text of " + site.URL + "/file?how=archive"})
+	agent.Sees(`"status":"failed".*neither a web page nor a PDF`)
 }

@@ -8,7 +8,7 @@ const KEPT_WHEN_EMPTY = new Set(['td', 'th', 'tr', 'hr', 'video', 'iframe', 'inp
 
 export function blockOf(rendered: Rendered): CapturedNode | undefined {
   const { element, style } = rendered;
-  const lines = new Lines();
+  const lines = new Lines(element.localName === 'pre');
   lines.addContent(rendered);
   lines.endRun();
   const markup = markupOf(element);
@@ -34,6 +34,9 @@ class Lines {
   private lettersByStyle = new Map<CSSStyleDeclaration, number>();
   /** Kept beside the text, since reading the end of a growing string copies it. */
   private afterSpace = true;
+
+  /** In a <pre>, line breaks stay in the run and only an empty line ends it. */
+  constructor(private readonly keepsBreaks: boolean) {}
 
   addContent({ content, style }: Rendered): void {
     for (const item of content) {
@@ -81,9 +84,17 @@ class Lines {
   private addText(data: string, style: CSSStyleDeclaration): void {
     const collapse = data.includes('\n') || data.includes('  ') ? style.getPropertyValue('white-space-collapse') : 'collapse';
     if (collapse === 'collapse') return this.append(this.collapsed(data), style);
+    if (this.keepsBreaks) return this.addVerbatim(data, style);
     data.split('\n').forEach((line, i) => {
       if (i > 0) this.endRun();
       this.append(collapse === 'preserve-breaks' ? this.collapsed(line) : line, style);
+    });
+  }
+
+  private addVerbatim(data: string, style: CSSStyleDeclaration): void {
+    data.split(/\n(?:[ \t]*\n)+/).forEach((part, i) => {
+      if (i > 0) this.endRun();
+      this.append(part, style);
     });
   }
 

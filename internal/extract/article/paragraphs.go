@@ -19,11 +19,12 @@ var isCodeTag = prose.SetOf("pre")
 
 func paragraphsOf(body []*line) []paragraph {
 	var paragraphs []paragraph
+	length := lengthOf(body)
 	for _, l := range body {
 		next := paragraph{lines: []*line{l}}
 		if row := l.dataRow(); row != nil {
 			next.group, next.joint = row, " | "
-		} else if code := l.within(isCodeTag); code != nil {
+		} else if code := l.within(isCodeTag); code != nil && !isPlainText(code, length) {
 			next.group, next.joint = code, "\n"
 		}
 		if last := len(paragraphs) - 1; last >= 0 && next.group != nil && paragraphs[last].group == next.group {
@@ -34,6 +35,9 @@ func paragraphsOf(body []*line) []paragraph {
 	}
 	return paragraphs
 }
+
+// isPlainText tells a document that is all preformatted, such as a text file or a mail, from the code in an article.
+func isPlainText(pre *block, bodyLength int) bool { return pre.length >= bodyLength }
 
 func (p paragraph) text() string {
 	if p.group == nil {

@@ -56,7 +56,7 @@ func Fit(reply any, maxBytes int, cuts ...Cut) ([]byte, error) {
 		return nil, err
 	}
 	root.members = slices.DeleteFunc(root.members, func(m *value) bool { return m.name == "budget" })
-	f := fitting{root: root, maxBytes: cmp.Or(maxBytes, DefaultBytes), countsTokens: maxBytes == 0, reductions: []string{}}
+	f := fitting{root: root, maxBytes: cmp.Or(maxBytes, DefaultBytes), countsTokens: maxBytes == 0, reductions: []string{}, wholeLengths: map[string]int{}}
 	for _, cut := range cuts {
 		if encoded, ok := f.encode(f.reductions); ok {
 			return encoded, nil
@@ -71,6 +71,8 @@ type fitting struct {
 	maxBytes     int
 	countsTokens bool
 	reductions   []string
+	// wholeLengths holds what each shortened path had at first, so that it is listed once however often it is cut.
+	wholeLengths map[string]int
 }
 
 // encode returns the reply as it stands, and whether it fits.
@@ -79,6 +81,17 @@ func (f *fitting) encode(reductions []string) ([]byte, bool) {
 	whole := value{kind: object, members: append(slices.Clip(f.root.members), report)}
 	encoded := whole.appendTo(nil, f.maxBytes)
 	return encoded, len(encoded) <= f.maxBytes && (!f.countsTokens || Tokens(string(encoded)) <= DefaultTokens)
+}
+
+// noting returns the reductions with the latest word on a path.
+func (f *fitting) noting(path, change string) []string {
+	reductions := slices.Clone(f.reductions)
+	at := slices.IndexFunc(reductions, func(reduction string) bool { return strings.HasPrefix(reduction, path+": ") })
+	if at < 0 {
+		return append(reductions, path+": "+change)
+	}
+	reductions[at] = path + ": " + change
+	return reductions
 }
 
 func (f *fitting) apply(cut Cut) {
@@ -91,7 +104,7 @@ func (f *fitting) apply(cut Cut) {
 		target.dropped = true
 	}
 	if len(targets) > 0 {
-		f.reductions = append(f.reductions, cut.path+": dropped")
+		f.reductions = f.noting(cut.path, "dropped")
 	}
 }
 
@@ -107,11 +120,12 @@ func (f *fitting) shorten(cut Cut, targets []*value) {
 	if longest <= cut.keep {
 		return
 	}
+	f.wholeLengths[cut.path] = max(f.wholeLengths[cut.path], longest)
 	shortenTo := func(length int) []string {
 		for i, target := range targets {
 			*target = originals[i].prefix(length)
 		}
-		return append(slices.Clip(f.reductions), fmt.Sprintf("%s: cut from %d to %d %s", cut.path, longest, length, unit))
+		return f.noting(cut.path, fmt.Sprintf("cut from %d to %d %s", f.wholeLengths[cut.path], length, unit))
 	}
 	spare := sort.Search(min(longest-1, f.maxBytes)-cut.keep, func(extra int) bool {
 		_, ok := f.encode(shortenTo(cut.keep + extra + 1))
@@ -122,12 +136,13 @@ func (f *fitting) shorten(cut Cut, targets []*value) {
 
 // dropMembers is the last resort. A limit too small for the list of reductions gets a summary of it, then none.
 func (f *fitting) dropMembers() []byte {
+	const leading = 3 // These first members are worth more than the list.
 	summary := []string{"most of the reply: raise maxResponseBytes"}
 	for {
 		if encoded, ok := f.encode(f.reductions); ok {
 			return encoded
 		}
-		if encoded, ok := f.encode(summary); ok && len(f.root.members) <= 1 {
+		if encoded, ok := f.encode(summary); ok && len(f.root.members) <= leading {
 			return encoded
 		}
 		if len(f.root.members) <= 1 {

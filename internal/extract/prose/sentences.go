@@ -17,7 +17,7 @@ func Sentences(paragraph string) []string {
 	const longestQuotation = 320
 	var found []string
 	start := 0
-	for parts := sentences.FromString(paragraph); parts.Next(); {
+	for parts := sentences.FromString(strings.ReplaceAll(paragraph, "\n", " ")); parts.Next(); {
 		sentence := strings.TrimSpace(paragraph[start:parts.End()])
 		goesOn := endsInAbbreviation(sentence) || opensQuotation(sentence) && Length(sentence) < longestQuotation || carriesOn(paragraph[parts.End():])
 		if goesOn && parts.End() < len(paragraph) {
