@@ -60,13 +60,14 @@ func (g *guard) run(ctx context.Context, browser adapter.Adapter, s *step.Step, 
 	if notice := g.notice(f); err == nil && notice != nil && notice.Kind == action.NeedsPerson {
 		f, err = g.handOver(ctx, browser, s, f)
 	}
+	isNew := f.wall != g.last.wall || f.page.Document != g.last.page.Document
 	if g.last = f; f.wall == "" {
 		g.asked = ""
 	}
 	if s.Outcome.Notice == nil {
 		s.Outcome.Notice = g.notice(f)
 	}
-	if len(f.secrets) > 0 && !strings.Contains(s.Action.Text, "{{") {
+	if len(f.secrets) > 0 && isNew {
 		s.Outcome.Notes = append(s.Outcome.Notes, fmt.Sprintf("Secrets for this %s: %s", f.wall, strings.Join(f.secrets, ", ")))
 	}
 	// The action itself has happened, so a page that could not be read again is no reason to call it failed.

@@ -1,0 +1,8 @@
+SHARED ?= ../shared
+
+.PHONY: guard-check
+
+# Tries confirmations, walls and secrets on real pages and real apps, and the hand-over in a real window.
+# The last needs Xvfb and xdotool.
+guard-check:
+	SHARED=$(abspath $(SHARED)) go test -tags apps -timeout 30m -v -run Real ./internal/guard/acts
