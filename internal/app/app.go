@@ -32,7 +32,7 @@ func NewOn(settings config.Settings, web *network.Network) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &App{
+	a := &App{
 		Settings: settings,
 		Browser: browser.New(browser.Options{
 			Chrome: settings.Chrome, Home: settings.Home, Headless: settings.Headless, Downloads: guards.Downloads, CacheDir: filepath.Join(settings.Home, "cache", "pdf"),
@@ -41,7 +41,9 @@ func NewOn(settings config.Settings, web *network.Network) (*App, error) {
 		Network: web,
 		Acts:    guards,
 		Store:   store.New(settings.Home),
-	}, nil
+	}
+	web.Policy.Vouches = a.openedByDev
+	return a, nil
 }
 
 // NewRunner returns the guarded path to a new session of the browser, and that session.

@@ -53,6 +53,9 @@ func (c *Client) Tools(groups ...string) ([]tool.Definition, error) {
 	} else {
 		c.Tasks.Engine.Silence()
 	}
+	if slices.Contains(groups, "feedback") {
+		tools = append(tools, c.feedbackTools()...)
+	}
 	return tools, nil
 }
 

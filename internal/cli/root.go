@@ -21,6 +21,8 @@ func Root() *cobra.Command {
 		reportCommand(),
 		researchCommand(),
 		loginCommand(),
+		devCommand(),
+		bridgeCommand(),
 		browseCommand(),
 		setupCommand(),
 		doctorCommand(),

@@ -22,10 +22,14 @@ func New(tools []tool.Definition) *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "pilothouse", Version: version.String()}, &mcp.ServerOptions{Instructions: instructions})
 	user := &mcpask.Client{}
 	for _, definition := range tools {
+		run := user.Wrap(handler(definition))
+		if definition.NeedsRoots {
+			run = withRoots(run)
+		}
 		server.AddTool(&mcp.Tool{
 			Name: definition.Name, Description: definition.Description, InputSchema: definition.Schema,
 			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: definition.Effect == tool.Reads, DestructiveHint: new(definition.Effect == tool.Destroys)},
-		}, user.Wrap(handler(definition)))
+		}, run)
 	}
 	return server
 }

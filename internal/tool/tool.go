@@ -35,6 +35,8 @@ type Definition struct {
 	Description string
 	Effect      Effect
 	Schema      *jsonschema.Schema
+	// NeedsRoots has the server ask the client for its folders before each call. Roots returns them.
+	NeedsRoots bool
 	// Run checks the arguments and makes the call. An error's text is the whole reply.
 	Run func(ctx context.Context, arguments json.RawMessage) (Reply, error)
 }
