@@ -25,6 +25,8 @@ func quietPreferences() map[string]any {
 		"credentials_enable_service": false, "profile.password_manager_leak_detection": false,
 		"browser.enable_spellchecking": false, "spellcheck.dictionaries": []string{}, "spellcheck.dictionary": "",
 		"net.network_prediction_options": never,
+		// Autofill would write what is typed, secrets too, into the profile.
+		"autofill.profile_enabled": false, "autofill.credit_card_enabled": false,
 	}
 }
 

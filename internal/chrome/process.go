@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -59,6 +60,8 @@ func Start(ctx context.Context, options Options) (*Process, error) {
 	}
 	var output tail
 	p.cmd = exec.Command(options.Path, append(flags(options, profile), quietFlags()...)...)
+	// Our settings hold secrets, which a crash dump would keep.
+	p.cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "PILOTHOUSE_") })
 	p.cmd.Stdout, p.cmd.Stderr = &output, &output
 	p.cmd.WaitDelay = time.Second // A helper process may hold the output open.
 	if err := p.spawn(); err != nil {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"log"
 	"os"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -85,5 +86,6 @@ func withApp(cmd *cobra.Command, work func(*app.App) error) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(work(a), a.Close())
+	log.SetOutput(a.Acts.Masker.Writer(os.Stderr)) // slog writes through it too.
+	return a.Acts.Masker.Error(errors.Join(work(a), a.Close()))
 }

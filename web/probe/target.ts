@@ -4,11 +4,13 @@ import { type Control, describe } from './control';
 import { closest, deepAll, focused, lineage, tidy } from './dom';
 import { nameOf } from './names';
 import { numberOwner } from './observe';
+import { blocksOf } from './blocks';
 import { number } from './refs';
 import { CODE_EDITORS, holdsValue, isToggle, roleOf } from './roles';
 import { shown, textRuns, visibleText } from './visibility';
 
 const MAX_SURROUNDING_RUNS = 120;
+const MAX_NAME_RUNS = 60;
 const MAX_BESIDE = 12;
 const MAX_BESIDE_DEPTH = 4;
 const BUTTONS = 'button,[role=button],input[type=button],input[type=submit]';
@@ -65,7 +67,7 @@ function surroundings(el: Element): string {
   const wider = [...lineage(around)].find(box => box === document.body || (speaks(box) && (box.matches(DIALOGS) || textRuns(box, 3).length > 2))) ?? around;
   const hints = [...(formOf(el)?.querySelectorAll('input[placeholder],input[aria-label]') ?? [])].slice(0, MAX_BESIDE).filter(shown);
   const unlabelled = hints.map(field => field.getAttribute('aria-label') ?? field.getAttribute('placeholder')).join(', ');
-  return [...textRuns(wider, MAX_SURROUNDING_RUNS), unlabelled].join('\n').trim();
+  return [...blocksOf(wider, MAX_SURROUNDING_RUNS), unlabelled].join('\n').trim();
 }
 
 function isScripted(el: Element): boolean {
@@ -79,11 +81,13 @@ function chosenFor(button: Element): string[] {
   return [...lists].slice(0, MAX_BESIDE).flatMap(list => (list.multiple ? [] : tidy(list.selectedOptions[0]?.label)));
 }
 
+const described = (el: Element, id: number): Control => describe(el, id, true, blocksOf(el, MAX_NAME_RUNS).join(' '));
+
 export function targetOf(el: Element, id: number, trigger: Trigger, values?: string[]): Target {
-  const control = describe(el, id, true);
+  const control = described(el, id);
   const other = activated(el, trigger);
   if (other) {
-    const activates = other === el ? control : describe(other, number([other], false)[0] ?? 0, true);
+    const activates = other === el ? control : described(other, number([other], false)[0] ?? 0);
     return { control, activates, surroundings: surroundings(other), scripted: isScripted(other), chosen: chosenFor(other), headsColumn: !!closest(other, COLUMN_HEADS) };
   }
   if (el instanceof HTMLSelectElement && values) {

@@ -146,3 +146,23 @@ func TestAnUnansweredQuestionEnds(t *testing.T) {
 	agent.Open(site.URL + "/pay")
 	agent.Fails("click", args{"ref": agent.Ref("Pay now")}, `needs confirmation.*no answer`)
 }
+
+func TestASiteThatWantsHTTPAuthentication(t *testing.T) {
+	site := browsertest.NewSite(t, nil)
+	site.HandleFunc("/private", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("WWW-Authenticate", `Basic realm="staff"`)
+		http.Error(w, "Unauthorized", http.StatusUnauthorized)
+	})
+	agent := newAgent(t)
+	agent.Try("navigate", args{"url": site.URL + "/private"})
+	agent.Sees(`NEEDS A PERSON \(sign-in\)`)
+}
+
+func TestASnapshotTellsOfAWallThatCameUp(t *testing.T) {
+	site := browsertest.NewSite(t, map[string]string{"/": home + `<script>onSignal(() => document.body.innerHTML = '` + signIn + `')</script>`})
+	agent := newAgent(t)
+	agent.Open(site.URL)
+	site.Signal()
+	agent.Call("snapshot", nil)
+	agent.Sees(`^NEEDS A PERSON \(sign-in\)`)
+}

@@ -85,6 +85,9 @@ func judgeDrag(ctx context.Context, browser adapter.Adapter, drag action.Action)
 }
 
 func (g *guard) obtainYes(ctx context.Context, browser adapter.Adapter, s *step.Step, v verdict) error {
+	if s.Action.Kind == action.Click && s.Target.Activates != nil && s.Target.Activates.Is("disabled") {
+		return action.Refuse(action.Disabled, "%s is disabled. See what the page still needs.", s.Action.Ref)
+	}
 	q := question(s, v, sight{})
 	s.Confirmation = &q
 	if g.preapproved.MatchURL(q.URL) || ask.Preapproved(ctx, q) {

@@ -151,7 +151,7 @@ func byName(c *state.Control, surroundings string) deed {
 		return cmp.Or(announcedBy(traits.Section+"\n"+surroundings, false), commits)
 	case said("priced").Starts(name) && (priced || isNear(surroundings, linesAroundOnward) && len(amountsIn(surroundings)) > 0):
 		return pays
-	case priced && c.Role == "button" && (said("yes").Starts(phrase.Split(c.Name)) || said("onward").Starts(name) && traits.Submits):
+	case priced && c.Role == "button" && (said("yes").Starts(phrase.Split(c.Name)) && !slices.Contains(name, "checkout") || said("onward").Starts(name) && traits.Submits && !slices.Contains(name, "checkout")):
 		return pays
 	// One of several such buttons only picks an amount.
 	case c.Role == "button" && slices.Equal(amountsIn(surroundings), []string{c.Name}):
@@ -173,25 +173,34 @@ func byContext(t action.Target) deed {
 	if said("negation").Starts(name) || said("negation anywhere").In(name) {
 		return ""
 	}
-	agrees := said("yes").Starts(name) && len(name) <= longestLabel/2
+	// "Proceed to checkout" and "Confirm address" have said what they do. "Yes, please" has not.
+	agrees := said("yes").Starts(name) && len(said("filler").Without(said("onward").Without(said("yes").Without(name)))) == 0
 	inDialog := traits.Landmark == "dialog"
 	alarming := slices.ContainsFunc(phrase.Split(traits.Attributes["class"]), func(word string) bool { return word == "danger" || word == "destructive" })
-	if !agrees && !said("onward").Is(name) && (len(name) > 0 || c.Role != "button") && (!alarming || !inDialog) {
+	answers := agrees || said("onward").Is(name) || len(name) == 0 && c.Role == "button"
+	if !answers && (!inDialog || !alarming) && !said("yes").Starts(name) {
 		return ""
 	}
-	d := cmp.Or(firstCommand(t.Chosen).deed, byDestination(traits))
+	var d deed
+	if answers {
+		d = cmp.Or(commandedBy(traits.Attributes["title"]), firstCommand(t.Chosen).deed, byDestination(traits))
+	}
 	if agrees || inDialog {
 		d = cmp.Or(d, byHeading(traits.Section))
 	}
-	if !isNear(t.Surroundings, linesAroundOnward) && (!agrees || !isNear(t.Surroundings, linesAroundYes)) {
+	if d != "" || !isNear(t.Surroundings, linesAroundOnward) && (!agrees || !isNear(t.Surroundings, linesAroundYes)) {
 		return d
 	}
-	d = cmp.Or(d, announcedBy(t.Surroundings, false))
-	takesCard := traits.Submits && said("card").In(phrase.Split(t.Surroundings)) && len(amountsIn(t.Surroundings)) > 0
-	if d == "" && (takesCard || agrees && !said("acknowledgement").Is(name) && totalIn(t.Surroundings) != "") {
+	return cmp.Or(announcedBy(t.Surroundings, false), byBill(t, answers, agrees && !said("acknowledgement").Is(name)))
+}
+
+// byBill finds a form that takes a card, or a total that is agreed to.
+func byBill(t action.Target, answers, agrees bool) deed {
+	takesCard := traitsOf(t.Activates).Submits && said("card").In(phrase.Split(t.Surroundings)) && len(amountsIn(t.Surroundings)) > 0
+	if answers && takesCard || agrees && totalIn(t.Surroundings) != "" {
 		return pays
 	}
-	return d
+	return ""
 }
 
 func byHeading(heading string) deed {

@@ -106,6 +106,9 @@ func withTargets(folders []string) []string {
 
 func checkPlace(path string, folders []string) error {
 	err := fmt.Errorf("it lies outside the folders that uploads may come from (%s). The user can name more in PILOTHOUSE_UPLOAD_DIRS", strings.Join(folders, ", "))
+	if len(folders) == 0 {
+		return errors.New("the server was not started in a project's folder. The user can name the folders that uploads may come from in PILOTHOUSE_UPLOAD_DIRS")
+	}
 	for _, folder := range folders {
 		parts, inside := within(folder, path)
 		if !inside {

@@ -23,7 +23,9 @@ const (
 	captcha    wall = "CAPTCHA"
 	// browserCheck may clear by itself.
 	browserCheck wall = "browser check"
-	blocked      wall = "blocked"
+	// interlude says only "Just a moment". It is waited out like a check, but is not known to be one.
+	interlude wall = "interlude"
+	blocked   wall = "blocked"
 )
 
 // mayBeWall is a quick test of any observation, which lets nearly every ordinary page go unexamined.
@@ -104,7 +106,7 @@ func (s *scene) wantsHuman() bool {
 	widget := s.page.Challenge && !s.isBrowserCheck()
 	hasSomethingToDo := len(s.frames)+len(s.fields)+len(s.buttons) > 0
 	return (unanswered || widget) && s.isBare(smallPage) && !s.isEssay() ||
-		s.tells("human") && (hasSomethingToDo || !s.tells("checking") && s.titled("human"))
+		s.tells("human") && (hasSomethingToDo || !s.tells("checking") && (s.titled("human") || s.isBare(tinyPage)))
 }
 
 func isCaptchaField(c *state.Control) bool {
@@ -236,6 +238,8 @@ func (s *scene) wallWithoutFields() wall {
 		return ""
 	}
 	switch {
+	case said("waiting").Is(s.lead) && s.isBare(tinyPage):
+		return interlude
 	case s.tells("approval"):
 		return approval
 	case s.tells("link") || s.tells("inbox") && s.says("link word"):

@@ -51,10 +51,14 @@ func (g *guard) run(ctx context.Context, browser adapter.Adapter, s *step.Step, 
 		return err
 	}
 	if err := next(ctx, s); err != nil {
+		// The browser gives up on a 401 that wants HTTP authentication, and on a refusal with no body.
+		if s.Outcome.Notice == nil && ctx.Err() == nil {
+			s.Outcome.Notice = g.Notice(ctx, browser, s.Outcome.Page)
+		}
 		return err
 	}
 	f, err := g.examine(ctx, browser, s.Outcome.Page)
-	if err == nil && f.wall == browserCheck && !g.mustStop(f.page.URL) && g.lingering != f.page.Document+f.page.URL {
+	if err == nil && f.wall.mayClear() && !g.mustStop(f.page.URL) && g.lingering != f.page.Document+f.page.URL {
 		f, err = g.waitOut(ctx, browser, s, f)
 	}
 	if notice := g.notice(f); err == nil && notice != nil && notice.Kind == action.NeedsPerson {
@@ -113,18 +117,15 @@ func isWidget(c *state.Control, t action.Target) bool {
 	if c == nil || c.Href != "" {
 		return false
 	}
-	name := phrase.Split(c.Name)
-	return said("human").Starts(name) || c.Role == "input" && said("captcha").Is(name)
+	return said("human").Starts(phrase.Split(c.Name)) || c.Role == "input" && isCaptchaField(c)
 }
 
 func (g *guard) waitOut(ctx context.Context, browser adapter.Adapter, s *step.Step, f finding) (finding, error) {
 	limited, cancel := context.WithTimeout(ctx, checkPatience)
 	defer cancel()
-	f = g.watch(limited, browser, f, func(now finding) bool { return now.wall != browserCheck })
-	if f.wall == browserCheck {
+	f = g.watch(limited, browser, f, func(now finding) bool { return !now.wall.mayClear() })
+	if f.wall.mayClear() {
 		g.lingering = f.page.Document + f.page.URL
-	} else {
-		s.Outcome.Notes = append(s.Outcome.Notes, "The site's browser check ended by itself.")
 	}
 	return f, refresh(ctx, browser, s)
 }

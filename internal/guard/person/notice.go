@@ -45,6 +45,8 @@ func (w wall) task() string {
 	}
 }
 
+func (w wall) mayClear() bool { return w == browserCheck || w == interlude }
+
 func (w wall) isBotCheck() bool { return w == captcha || w == browserCheck || w == blocked }
 
 // canBePassed reports whether a person can do it as things stand. An approval needs no window.
@@ -55,7 +57,7 @@ func (p Policy) canBePassed(w wall) bool {
 func (p Policy) notice(f finding) *action.Notice {
 	site := hosts.Label(f.page.URL)
 	switch {
-	case f.wall == "" || len(f.secrets) > 0:
+	case f.wall == "" || f.wall == interlude || len(f.secrets) > 0:
 		return nil
 	case f.wall.isBotCheck() && p.mustStop(f.page.URL):
 		return &action.Notice{Kind: action.Stop, Text: site + " checks for bots, and must not be automated. Leave it, and tell the user."}

@@ -62,6 +62,12 @@ func (p Policy) examine(ctx context.Context, browser Observer, glance state.Page
 	return f, nil
 }
 
+// Notice returns the notice for an observation of the current tab, or nil.
+func (p Policy) Notice(ctx context.Context, browser Observer, page state.Page) *action.Notice {
+	f, _ := p.examine(ctx, browser, page) // A page that cannot be read again is not known to be a wall.
+	return p.notice(f)
+}
+
 func formAddress(field *state.Control) string {
 	form := traitsOf(field).Form
 	return form[strings.IndexByte(form, ' ')+1:]
@@ -104,7 +110,7 @@ func pause(ctx context.Context, length time.Duration) (completed bool) {
 // the same one when the limit passed first.
 func (p Policy) Resume(ctx context.Context, browser Observer, limit time.Duration) (movedOn bool, notice *action.Notice, err error) {
 	start, err := p.look(ctx, browser)
-	if err != nil || start.wall == "" {
+	if err != nil || start.wall == "" || start.wall == interlude {
 		return err == nil, nil, err
 	}
 	start.secrets = nil

@@ -102,6 +102,10 @@ func (a *Agent) snapshot(ctx context.Context, args snapshotArgs) (tool.Reply, er
 	// Later changes are told against the visible screen, provided that this reply has shown all of it.
 	if screen, err := a.Runner.Observe(ctx, onScreen); err == nil && snapshot.Shows(reply.Text, screen) {
 		a.History.Saw(screen)
+		// A wall may have come up since the last action.
+		if notice := a.People.Notice(ctx, a.Runner, screen); notice != nil {
+			reply.Text = notice.String() + "\n" + reply.Text
+		}
 	}
 	return reply, nil
 }
