@@ -4,7 +4,7 @@ import { type Control, describe } from './control';
 import { closest, deepAll, focused, lineage, tidy } from './dom';
 import { nameOf } from './names';
 import { numberOwner } from './observe';
-import { blocksOf } from './blocks';
+import { sentencesOf } from './sentences';
 import { number } from './refs';
 import { CODE_EDITORS, holdsValue, isToggle, roleOf } from './roles';
 import { shown, textRuns, visibleText } from './visibility';
@@ -67,7 +67,7 @@ function surroundings(el: Element): string {
   const wider = [...lineage(around)].find(box => box === document.body || (speaks(box) && (box.matches(DIALOGS) || textRuns(box, 3).length > 2))) ?? around;
   const hints = [...(formOf(el)?.querySelectorAll('input[placeholder],input[aria-label]') ?? [])].slice(0, MAX_BESIDE).filter(shown);
   const unlabelled = hints.map(field => field.getAttribute('aria-label') ?? field.getAttribute('placeholder')).join(', ');
-  return [...blocksOf(wider, MAX_SURROUNDING_RUNS), unlabelled].join('\n').trim();
+  return [...sentencesOf(wider, MAX_SURROUNDING_RUNS), unlabelled].join('\n').trim();
 }
 
 function isScripted(el: Element): boolean {
@@ -81,7 +81,7 @@ function chosenFor(button: Element): string[] {
   return [...lists].slice(0, MAX_BESIDE).flatMap(list => (list.multiple ? [] : tidy(list.selectedOptions[0]?.label)));
 }
 
-const described = (el: Element, id: number): Control => describe(el, id, true, blocksOf(el, MAX_NAME_RUNS).join(' '));
+const described = (el: Element, id: number): Control => describe(el, id, true, sentencesOf(el, MAX_NAME_RUNS).join(' '));
 
 export function targetOf(el: Element, id: number, trigger: Trigger, values?: string[]): Target {
   const control = described(el, id);
