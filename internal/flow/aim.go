@@ -185,7 +185,10 @@ func (r *run) perform(ctx context.Context, s Step, aimed aim) error {
 	r.result.Wrote = r.result.Wrote || s.MayWrite() || !s.SignIn && s.Kind != action.Navigate && slices.ContainsFunc(writesOf(done.Outcome), func(w action.Request) bool {
 		return sameSite(w.URL, r.page.URL)
 	})
-	r.performed = &event{action: done.Action, target: done.Target, before: r.page, outcome: done.Outcome, failed: err != nil, irreversible: done.Confirmation != nil}
+	if r.page.Dialog == nil {
+		r.underDialog = r.page
+	}
+	r.performed = &event{action: done.Action, target: done.Target, before: r.underDialog, outcome: done.Outcome, failed: err != nil, irreversible: done.Confirmation != nil}
 	if r.guessing {
 		r.diary.see(r.page)
 		r.diary.note(done, err)

@@ -49,6 +49,11 @@ func (f Flow) Check() error {
 			return fmt.Errorf("step %d: %w", i+1, err)
 		}
 	}
+	for _, name := range f.InputNames() {
+		if !f.uses(name) {
+			return fmt.Errorf("inputs.%s: no step uses it, so a run would ignore it", name)
+		}
+	}
 	for _, name := range sortedKeys(f.Outputs) {
 		if err := checkPlaces(known, f.Outputs[name]); err != nil {
 			return fmt.Errorf("outputs.%s: %w", name, err)

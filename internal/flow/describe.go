@@ -121,6 +121,7 @@ func (x Expectation) describe(values template.Values) string {
 	add(len(x.Messages) > 0, "saying "+describeTexts(values, x.Messages))
 	add(len(x.Text) > 0, "showing "+describeTexts(values, x.Text))
 	add(len(x.Controls) > 0, "with "+describeTexts(values, x.Controls))
+	add(len(x.Removes) > 0, "without the record")
 	add(x.Gone, "the control gone")
 	add(x.Dialog, "a dialog")
 	add(x.NewTab, "a new tab")

@@ -67,6 +67,13 @@ func (t *teacher) expectation(e event, later []event) Expectation {
 	if e.wrote() && len(x.Messages) == 0 {
 		x.Text = t.confirmingLines(e.before, after)
 	}
+	if e.wrote() && e.inPlace() && seenWhole(after) {
+		for _, name := range sortedKeys(t.values) {
+			if linesNaming(e.before, t.values[name]) > 0 && linesNaming(after, t.values[name]) == 0 {
+				x.Removes = append(x.Removes, name)
+			}
+		}
+	}
 	t.expectControls(&x, e)
 	return x
 }
@@ -96,6 +103,15 @@ func (t *teacher) confirmingLines(before, after state.Page) (signs []string) {
 		}
 	}
 	return signs
+}
+
+func linesNaming(page state.Page, value string) (count int) {
+	for _, line := range page.Lines {
+		if line.Kind != state.Alert && mentions(line.Text(), value) {
+			count++
+		}
+	}
+	return count
 }
 
 // newLines returns the text of the lines that came up.

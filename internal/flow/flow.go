@@ -120,6 +120,8 @@ type Expectation struct {
 	Messages []string `json:"messages,omitempty"`
 	Text     []string `json:"text,omitempty"`
 	Controls []string `json:"controls,omitempty"`
+	// Removes names the inputs whose record left the page.
+	Removes []string `json:"removes,omitempty"`
 	// Changed is set when a click changed the page in place, and Gone when that took its target away.
 	Changed  bool `json:"changed,omitempty"`
 	Gone     bool `json:"gone,omitempty"`
@@ -140,6 +142,10 @@ type Source struct {
 
 // InputNames returns the names of the inputs, sorted.
 func (f Flow) InputNames() []string { return sortedKeys(f.Inputs) }
+
+func (f Flow) uses(input string) bool {
+	return slices.ContainsFunc(f.Steps, func(s Step) bool { return slices.Contains(s.uses(), input) })
+}
 
 // uses returns the names of the values that decide what the step does.
 func (s Step) uses() []string {

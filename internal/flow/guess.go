@@ -53,7 +53,9 @@ func (r *run) guess(ctx context.Context) error {
 }
 
 func asksToAct(clause string) bool {
-	return len(wording.Of(clause).Shared(wording.Of("click press type select choose fill enter new edit save signin upload download book order search"))) > 0
+	acts := strings.Fields("click press type select choose fill enter add create edit update save login sign upload download book order " +
+		"search open follow go scroll")
+	return len(wording.Words(wording.Tokens(clause)).Shared(acts)) > 0
 }
 
 func (r *run) unusedInputs() []string {

@@ -120,9 +120,12 @@ func (a *agent) restart(secrets string, options ...flow.Options) *agent {
 	return a
 }
 
+// view is that of an agent's ordinary steps.
+func (a *agent) view() state.View { return state.View{Scope: state.Screen} }
+
 func (a *agent) do(do action.Action) action.Outcome {
 	a.Helper()
-	done, err := a.runner.Do(a.Context(), do, state.View{Scope: state.Screen})
+	done, err := a.runner.Do(a.Context(), do, a.view())
 	if err != nil {
 		a.Fatalf("%s: %v", do.Kind, err)
 	}

@@ -36,10 +36,11 @@ var (
 // The words of which a clause may consist, beside small ones such as "the".
 const (
 	placeWords   = "page site website url address link web there current from given input provided"
-	readingWords = "open go navigate visit load browse fetch read extract collect get list return report show give me tell what " +
+	openingWords = "open go navigate visit load browse"
+	readingWords = "fetch read extract collect get list return report show give me tell what " +
 		"summarise summarize summary scrape capture grab text content body title heading article link metadata meta table data " +
 		"row author date publication published description claim evidence citation all main full visible whole every pdf document " +
-		"post story result first key fact source"
+		"post story result key fact source"
 	signInWords = "signin into using use configured secret credential account username password"
 	fillWords   = "fill complete enter out form field value using use contact detail"
 	submitWords = "submit send save form"
@@ -53,7 +54,7 @@ func parseGoal(goal string) (in intent) {
 		in.url = trimAddress(urls[0])
 		goal = strings.Replace(goal, in.url, "\x00", 1)
 	}
-	for _, clause := range clauses(goal) {
+	for i, clause := range clauses(goal) {
 		words := wording.Of(clause).Without(wording.Of(placeWords))
 		within := func(list string) bool { return len(words.Without(wording.Of(list))) == 0 }
 		search := searchClause().FindStringSubmatch(clause)
@@ -61,7 +62,9 @@ func parseGoal(goal string) (in intent) {
 		case search != nil && !in.search && !in.fill:
 			in.search = true
 			in.query, _ = unquote(search[1])
-		case within(readingWords):
+		case within(openingWords), within(readingWords):
+		case within(openingWords+" "+readingWords) && (i == 0 && in.url == "" || strings.Contains(clause, "\x00")):
+			// "Open the article at …" names the page itself. Anywhere else, it would be a link on the page.
 		case within(signInWords) && slices.Contains(words, "signin") && !in.search && !in.fill:
 			in.signIn = true
 		case within(fillWords) && len(words.Shared(wording.Of("fill complete enter"))) > 0 && !in.search:

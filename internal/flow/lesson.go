@@ -188,13 +188,9 @@ func isTurnedDown(e event) bool {
 
 // declareInputs makes sure that each input decides something, since a run would otherwise repeat the lesson's job.
 func (f *Flow) declareInputs(inputs map[string]string) error {
-	var used []string
-	for _, s := range f.Steps {
-		used = append(used, s.uses()...)
-	}
 	kinds := map[string]InputKind{}
 	for _, name := range sortedKeys(inputs) {
-		if !slices.Contains(used, name) {
+		if !f.uses(name) {
 			return fmt.Errorf("the value of input %q was not typed, selected, in an address or the text that picked a control", name)
 		}
 		kinds[name] = cmp.Or(f.Inputs[name], kindOf(inputs[name]))

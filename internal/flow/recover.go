@@ -84,6 +84,8 @@ func (r *recovery) from(ctx context.Context, cause error) error {
 		return cause
 	case r.performed != nil:
 		return r.reopen(ctx, cause)
+	case r.step.SignIn && len(r.step.secrets()) > 0 && reason == action.NotAllowed:
+		return &stopped{status: NeedsPerson, reason: "the site asks for a sign-in, and " + cause.Error()}
 	case isMissing && r.notice != nil:
 		return r.stopAtNotice(false)
 	case isMissing && (r.isSignedOut(r.step) || r.page.Dialog != nil):
@@ -181,7 +183,10 @@ type overlay struct {
 func overlayOf(page state.Page, covered bool) (o overlay) {
 	inDialog := func(c *state.Control) bool { return traitsOf(c).Landmark == "dialog" }
 	o.controls = controlsWhere(page, inDialog)
-	if o.isDialog = len(o.controls) > 0; !o.isDialog && covered {
+	opening := slices.IndexFunc(page.Lines, func(l state.Line) bool { return l.Kind == state.Region && strings.Contains(l.Note, "dialog") })
+	if o.isDialog = len(o.controls) > 0 || opening >= 0; opening >= 0 && len(o.controls) == 0 {
+		o.text = textOf(page.Lines[opening:])
+	} else if !o.isDialog && covered {
 		// In a row or a form, "Close" and "×" are about a record.
 		o.controls = controlsWhere(page, func(c *state.Control) bool {
 			return len(traitsOf(c).Row) == 0 && traitsOf(c).Form == "" && c.Href == ""
@@ -194,12 +199,18 @@ func overlayOf(page state.Page, covered bool) (o overlay) {
 	const linesAround = 4
 	for i, line := range page.Lines {
 		if slices.ContainsFunc(line.Parts, func(p state.Part) bool { return slices.Contains(o.controls, p.Control) }) {
-			for _, near := range page.Lines[overlayStart(page, i, linesAround) : i+1] {
-				o.text += " " + near.Text()
-			}
+			o.text += textOf(page.Lines[overlayStart(page, i, linesAround) : i+1])
 		}
 	}
 	return o
+}
+
+func textOf(lines []state.Line) string {
+	var text strings.Builder
+	for _, line := range lines {
+		text.WriteString(" " + line.Text())
+	}
+	return text.String()
 }
 
 // overlayStart returns the line that opens the dialog around a line or, without one, a few lines before it.

@@ -39,6 +39,8 @@ type run struct {
 	// performed is the current step, from when it has been acted on until it has validated.
 	performed *event
 	page      state.Page
+	// underDialog is the latest page that was acted on and could be read.
+	underDialog state.Page
 	// stale is set while page may be older than the latest action.
 	stale    bool
 	notice   *action.Notice

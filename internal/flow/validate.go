@@ -54,9 +54,11 @@ type scale struct {
 	verdict
 	frame
 	vocabulary
-	step    Step
-	before  state.Page
-	outcome action.Outcome
+	step Step
+	// guessing is set when no lesson says what to expect.
+	guessing bool
+	before   state.Page
+	outcome  action.Outcome
 	// messages, headings and lines are those that the step brought up.
 	messages []state.Message
 	headings []string
@@ -68,7 +70,7 @@ type scale struct {
 // weigh judges a transition. A step that writes, or that ends the run, must prove that it worked: for any other,
 // the next step's match is the proof.
 func (r *run) weigh(s Step, before state.Page, o action.Outcome, last bool) verdict {
-	w := scale{frame: r.frame, vocabulary: r.vocabulary, step: s, before: before, outcome: o, messages: r.standing.fresh(s.Kind, o)}
+	w := scale{frame: r.frame, vocabulary: r.vocabulary, step: s, guessing: r.guessing, before: before, outcome: o, messages: r.standing.fresh(s.Kind, o)}
 	for _, heading := range o.Page.Headings {
 		if s.Kind == action.Navigate || !slices.Contains(before.Headings, heading) {
 			w.headings = append(w.headings, heading)
@@ -87,6 +89,7 @@ func (r *run) weigh(s Step, before state.Page, o action.Outcome, last bool) verd
 	w.weighHeadings()
 	w.weighConfirmation()
 	w.weighControls()
+	w.weighRemovals()
 	stayed := o.Navigation == nil && o.Page.URL == before.URL
 	if w.predicted > 0 && w.proven == 0 && w.valid() && (w.writes() || last || stayed && s.Expect.Address != "") {
 		w.add(MaxEnergy, "nothing shows that the step worked")
@@ -124,14 +127,14 @@ func (w *scale) weighRequests() {
 			w.fail("%s", describeRequest(write))
 		case expected:
 			known++
-		case len(deeds) > 0:
+		case len(deeds) > 0 && !w.guessing:
 			w.fail("the page sent %s, which the lesson did not", describeRequest(write))
 		}
 	}
 	switch {
 	case w.writes() && own == 0 && o.Page.Dialog == nil && w.step.MayWrite() && w.step.Kind != action.Navigate && !w.onlyReadsByPost():
 		w.add(MaxEnergy, "nothing was sent")
-	case own > 0 && known == 0:
+	case own > 0 && known == 0 && !w.guessing:
 		w.add(otherWrite, "another request was sent")
 	}
 }
@@ -229,6 +232,15 @@ func (w *scale) weighAddress() {
 		w.add(MaxEnergy, "the address is that of another record")
 	case fit != template.SamePage && (telling || w.energy < otherWrite): // A form's new target counts once.
 		w.add(otherAddress, "the address differs")
+	}
+}
+
+func (w *scale) weighRemovals() {
+	for _, name := range w.step.Expect.Removes {
+		gone := linesNaming(w.outcome.Page, w.values[name]) < linesNaming(w.before, w.values[name])
+		if w.sign(gone); !gone && !w.saysItWorked() {
+			w.add(MaxEnergy, "%q is still on the page", w.values[name])
+		}
 	}
 }
 

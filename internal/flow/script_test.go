@@ -1,0 +1,113 @@
+package flow_test
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/pilothouse-dev/pilothouse/action"
+	"github.com/pilothouse-dev/pilothouse/internal/flow"
+)
+
+// taskBoard is a single-page app. Its rows come late, and archiving one asks first.
+func taskBoard(question, answered string) page {
+	return static(`<h1>Tasks</h1><div id=list></div><div id=note></div><script>
+	setTimeout(() => ['Paint', 'Sand', 'Varnish'].forEach(name => {
+		const card = list.appendChild(document.createElement('div'));
+		card.className = 'card';
+		card.innerHTML = '<span>' + name + '</span> <button>Archive</button>';
+		card.lastChild.onclick = async () => {
+			if (!confirm('` + question + `'.replace('%', name))) return;
+			const response = await fetch('/api', {method: 'POST', body: new URLSearchParams({name})});
+			` + answered + `
+		};
+	}), 150)</script>`)
+}
+
+func TestASinglePageApp(t *testing.T) {
+	t.Parallel()
+	a := inChromium(t, map[string]page{"/": taskBoard("Archive %?", "card.remove()"), "/api": static("{}")})
+	a.open("/")
+	a.click("Archive", "Sand")
+	a.do(action.Action{Kind: action.Answer, Accept: true})
+	a.save(flow.Lesson{Inputs: values{"task": "Sand"}})
+	varnish := job(values{"task": "Varnish"})
+	a.ends(varnish, flow.Done, "/api name=Varnish")
+
+	for _, answered := range []string{"note.textContent = 'Could not archive it'", ""} {
+		a.set("/", taskBoard("Archive %?", answered))
+		a.ends(varnish, flow.Diverged, "/api name=Varnish")
+	}
+	a.set("/", taskBoard("Archive % and all the others?", "card.remove()"))
+	a.says(a.ends(varnish, flow.Diverged).Reason, "asks something else")
+}
+
+func TestOverlaysInChromium(t *testing.T) {
+	t.Parallel()
+	a := inChromium(t, invoices()).draftInvoice()
+	a.save(invoiceLesson)
+	under := func(overlay string) {
+		a.set("/new", func(w http.ResponseWriter, r *http.Request) string {
+			return invoiceForm(amountField, saveButton)(w, r) + overlay
+		})
+	}
+	cover := func(text string, buttons ...string) string {
+		for _, name := range buttons {
+			text += fmt.Sprintf(` <button onclick="%sthis.parentNode.remove()">%s</button>`, map[bool]string{true: "navigator.sendBeacon('/agreed'); "}[name != "No thanks"], name)
+		}
+		return `<div style="position:fixed;inset:0;background:#fff">` + text + `</div>`
+	}
+	under(cover("Join our newsletter", "Subscribe", "No thanks"))
+	a.ends(forCy, flow.Done, cySaved)
+	under(`<dialog id=tip><p>Did you know?</p></dialog><script>tip.showModal()</script>`)
+	a.ends(forCy, flow.Done, cySaved)
+
+	impatient := forCy
+	impatient.RetryLimit = 1
+	under(cover("By closing this you accept the new prices.", "Close", "Accept"))
+	a.ends(impatient, flow.Diverged)
+}
+
+func TestAJobAcrossTabs(t *testing.T) {
+	t.Parallel()
+	pages := invoices()
+	list := pages["/"]
+	pages["/"] = func(w http.ResponseWriter, r *http.Request) string {
+		return strings.ReplaceAll(list(w, r), "<a ", "<a target=_blank ")
+	}
+	a := inChromium(t, pages)
+	first := a.open("/").Page.Tab
+	a.click("New invoice", "Bob")
+	a.fill("Amount", "120")
+	a.click("Save draft")
+	a.do(action.Action{Kind: action.CloseTab, Tab: a.page.Tab})
+	a.save(flow.Lesson{Inputs: invoiceLesson.Inputs})
+	for range 2 {
+		if result := a.ends(forCy, flow.Done, cySaved); result.Page.Tab != first {
+			t.Errorf("it ended in tab %s, not %s", result.Page.Tab, first)
+		}
+	}
+}
+
+func TestAServerThatDoesNotAnswerInTime(t *testing.T) {
+	t.Parallel()
+	a := inChromium(t, invoices()).draftInvoice()
+	a.save(invoiceLesson)
+	ctx, giveUp := context.WithCancel(t.Context())
+	answer := make(chan struct{})
+	defer close(answer)
+	a.set("/save", func(http.ResponseWriter, *http.Request) string {
+		giveUp()
+		<-answer
+		return ""
+	})
+	if result := a.engine.Run(ctx, forCy); result.Status != flow.Failed || !result.Wrote || len(a.takePosts()) != 1 {
+		t.Errorf("ended %s, having written: %t", result.Status, result.Wrote)
+	}
+	hasty := forCy
+	hasty.Timeout = time.Nanosecond
+	a.says(a.ends(hasty, flow.Failed).Reason, "time limit")
+}

@@ -1,0 +1,86 @@
+package flow_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/pilothouse-dev/pilothouse/internal/flow"
+)
+
+const (
+	ownSecrets = `{"username": {"value": "captain-haddock", "allowedHosts": ["app.test"]}, "password": {"value": "Tulip-river-88", "allowedHosts": ["app.test"]}}`
+	signedIn   = "/login pw=Tulip-river-88&user=captain-haddock"
+)
+
+// behindSignIn is the invoice app, for those who have signed in.
+func behindSignIn() map[string]page {
+	pages := invoices()
+	list := pages["/"]
+	pages["/"] = func(w http.ResponseWriter, r *http.Request) string {
+		if _, err := r.Cookie("user"); err != nil {
+			http.Redirect(w, r, "/login", http.StatusFound)
+		}
+		return list(w, r)
+	}
+	pages["/login"] = func(w http.ResponseWriter, r *http.Request) string {
+		if r.FormValue("pw") == "Tulip-river-88" {
+			http.SetCookie(w, &http.Cookie{Name: "user", Value: r.FormValue("user")})
+			http.Redirect(w, r, "/", http.StatusFound)
+		}
+		return `<h1>Welcome</h1><form method=post><label>User <input name=user></label><label>Password <input type=password name=pw></label><button>Sign in</button></form>`
+	}
+	return pages
+}
+
+func (a *agent) signInAndDraft(user string) {
+	a.open("/")
+	a.fill("User", user)
+	a.fill("Password", "{{password}}")
+	a.click("Sign in")
+	a.click("New invoice", "Bob")
+	a.fill("Amount", "120")
+	a.click("Save draft")
+}
+
+func TestASignInIsSkippedWhenItIsDone(t *testing.T) {
+	a := onMock(t, behindSignIn()).restart(ownSecrets)
+	a.signInAndDraft("{{username}}")
+	a.save(invoiceLesson)
+	a.ends(forCy, flow.Done, cySaved)
+	a.browser.Close()
+	if a.ends(forCy, flow.Done, signedIn, cySaved); strings.Contains(a.stored(), "Tulip") {
+		t.Error("the password is stored")
+	}
+	a.browser.Close()
+	a.restart("").ends(forCy, flow.NeedsPerson)
+}
+
+func TestASignInIsNotSkippedForAnotherAccount(t *testing.T) {
+	a := onMock(t, behindSignIn()).restart(ownSecrets)
+	a.signInAndDraft("tintin")
+	a.save(flow.Lesson{Inputs: values{"user": "tintin"}})
+	a.ends(job(values{"user": "tintin"}), flow.Done, "/save amount=120&customer=Bob")
+	a.ends(job(values{"user": "snowy"}), flow.Diverged)
+}
+
+func TestASessionThatHasEnded(t *testing.T) {
+	const loose = `{"username": "captain-haddock", "password": "Tulip-river-88"}`
+	a := onMock(t, behindSignIn()).restart(ownSecrets)
+	a.ends(flow.Task{Goal: "Sign in to " + a.origin}, flow.Done, signedIn)
+	a.draftInvoice().save(invoiceLesson)
+
+	a.browser.Close()
+	a.restart("").ends(forCy, flow.NeedsPerson)
+	a.restart(loose).ends(forCy, flow.NeedsPerson) // They might be another site's.
+	a.restart(ownSecrets).ends(forCy, flow.Done, signedIn, cySaved)
+
+	a.browser.Close()
+	a.restart(loose).signInAndDraft("{{username}}")
+	a.save(flow.Lesson{Name: "with sign-in"})
+	a.browser.Close()
+	a.restart(loose).ends(forCy, flow.Done, signedIn, cySaved)
+
+	a.browser.Close()
+	a.restart(`{"username": "captain-haddock", "password": "not-the-password"}`).ends(forCy, flow.NeedsPerson, "/login pw=not-the-password&user=captain-haddock")
+}
