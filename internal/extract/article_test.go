@@ -40,6 +40,7 @@ func TestFields(t *testing.T) {
 		"site author": {`<meta name=author content=Gazette><meta property=og:site_name content=Gazette>` + heading + `<p><a rel=author href=/a>Ann One</a>`, `"Ann One","publishedAt":null,"description":null`},
 		"not stated": {linkedData(`{"@type":"Article","dateModified":"2024-03-09"}`) + `<meta property=article:author content="https://social.example/x">` + heading +
 			`<p>Updated 9 March 2024<figure><img><figcaption>By Photo Taker, 1 May 2020</figcaption></figure>`, `null,"publishedAt":null,"description":null`},
+		"in a manual":        {`<div><h1>Gazette</h1></div><h2>A record year for the port</h2>`, `null,"publishedAt":null,"description":null`},
 		"under a site's bar": {`<header><h1>The Gazette</h1><p>Monday, 1 July 2024</p></header>` + heading, `null,"publishedAt":null,"description":null`},
 	}
 	pages := map[string]string{}

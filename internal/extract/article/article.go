@@ -58,6 +58,7 @@ func read(t *tree, d declarations) reading {
 		headline := t.pagedHeadline()
 		r.body, r.title, masthead = t.pagedBody(headline), pagedTitle(d, headline), t.pagedMasthead(headline)
 	} else {
+		d.sites = append(d.sites, t.siteInTitle(d.Title)...)
 		headline := t.headline(d)
 		r.body = t.body(headline, r.description.value)
 		r.title, masthead = title(d, headline, r.body), t.masthead(headline, r.body)

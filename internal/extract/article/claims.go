@@ -24,7 +24,8 @@ type Claim struct {
 }
 
 var (
-	footnote  = prose.Pattern(`\[\w{1,3}\]|https?://\S+|\S+\.com/\S+|[@#]\w+`)
+	// reference matches the numbers that only point somewhere.
+	reference = prose.Pattern(`\[\w{1,3}\]|https?://\S+|\S+\.com/\S+|[@#]\w+|\b(?:Chapter|Section|Figure|Fig\.|Table|Listing|Step|Part|Appendix|[Pp]age)s?[ \x{a0}]\d[\d.-]*`)
 	dateWords = prose.Pattern(`\b(?:January|February|March|April|May|June|July|August|September|October|November|December|(?:Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\.) \d\d?\b` +
 		`|\b\d\d?\.? (?:de )?\pL{3,10} (?:de )?(?:1[5-9]|20)\d\d\b|\b(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day\b|(?:^|[^\d$€£.,])(?:1[5-9]|20)\d\d(?:s\b|[^\d%]|$)|\d+\s?[年月日월일]`)
 	quantity  = prose.Pattern(`(?i)\p{Sc}\s?\d|\d\s?(?:[%％万億亿円元]|\p{Sc}|per ?cent|prozent|por ?(?:ciento|cento)|[mb]illion|trillion|milli?[oóõa])`)
@@ -70,7 +71,7 @@ func claimOf(sentence string) Claim {
 	if length < shortest || length > longest || strings.HasSuffix(sentence, "?") || strings.HasSuffix(sentence, "？") || strings.HasPrefix(sentence, "—") {
 		return claim
 	}
-	text := footnote().ReplaceAllString(sentence, "")
+	text := reference().ReplaceAllString(sentence, "")
 	undated, words := dateWords().ReplaceAllString(text, " "), prose.Words(text)
 	add := func(kind string, weight float64, present bool) {
 		if present {

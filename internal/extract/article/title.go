@@ -40,7 +40,31 @@ func (d declarations) isSite(name string) bool {
 	return key != "" && slices.ContainsFunc(d.sites, func(site string) bool { return prose.Key(site) == key })
 }
 
-var isTopHeading = prose.SetOf("h1")
+var (
+	isTopHeading = prose.SetOf("h1")
+	isMenuTag    = prose.SetOf("nav")
+)
+
+// siteInTitle finds the name of a site that declares none: its title joins two headings, and the site's stands first.
+func (t *tree) siteInTitle(title string) []string {
+	places := map[string]int{}
+	for _, l := range slices.Backward(t.lines) {
+		if l.isHeading() {
+			places[prose.Key(l.Text)] = l.index + 1
+		}
+	}
+	for _, at := range titleSeparator().FindAllStringIndex(title, -1) {
+		head, tail := title[:at[0]], title[at[1]:]
+		switch first, second := places[prose.Key(head)], places[prose.Key(tail)]; {
+		case first == 0 || second == 0:
+		case first > second:
+			return []string{tail}
+		case len(head) < len(tail) && t.lines[first-1].linked > 0:
+			return []string{head}
+		}
+	}
+	return nil
+}
 
 // headline returns the line that shows the article's title, or nil.
 func (t *tree) headline(d declarations) *line {
@@ -83,6 +107,9 @@ func prominence(l *line) float64 {
 	}
 	if l.linkShare() > 0.9 {
 		score -= 0.2
+	}
+	if l.within(isMenuTag) != nil {
+		score -= 0.6
 	}
 	return score
 }

@@ -12,7 +12,7 @@ import (
 
 var (
 	isListing = prose.SetOf(`tag tags category categories topic topics section sections author authors by user users profile people staff
-		contributor contributors label archive archives search autor autoren thema themen kategorie categoria etiqueta auteur`)
+		contributor contributors label archive archives search autor autoren thema themen journaliste kategorie kategorien categoria etiqueta auteur`)
 	isUtility = prose.SetOf(`about about-us contact contact-us privacy privacy-policy terms terms-of-service terms-of-use terms-and-conditions legal
 		imprint impressum datenschutz cookies cookie-policy advertise careers sitemap feed rss atom newsletter newsletters help faq
 		account settings cart checkout comments share sharer intent`)

@@ -21,8 +21,8 @@ type candidate struct {
 	onSite       bool
 }
 
-// likely is the likelihood of a link with a headline for its label, or a slug for its address.
-const likely = 1.5
+// A link is likely to be an article's with a headline for its label or a slug for its address, and plainly so with both.
+const likely, plain = 1.5, 3.5
 
 // candidatesOf returns the index's links to articles, best first, and counts all the pages that it links to.
 func candidatesOf(index *state.Document, about topic) (candidates []*candidate, links int) {
@@ -45,7 +45,7 @@ func candidatesOf(index *state.Document, about topic) (candidates []*candidate, 
 	about.score(candidates)
 	// Editors put their main stories first, so the page's order decides among links that are plainly articles.
 	slices.SortStableFunc(candidates, func(a, b *candidate) int {
-		return cmp.Or(cmp.Compare(b.relevance, a.relevance), cmp.Compare(min(b.likelihood, 2), min(a.likelihood, 2)))
+		return cmp.Or(cmp.Compare(b.relevance, a.relevance), cmp.Compare(min(b.likelihood, plain), min(a.likelihood, plain)))
 	})
 	return candidates, len(byKey) - 1
 }
@@ -55,13 +55,13 @@ func likeliest(candidates []*candidate) []*candidate {
 	balance := 0
 	for _, c := range candidates {
 		if c.likelihood >= likely {
-			balance += map[bool]int{true: 1, false: -1}[c.onSite]
+			balance += map[bool]int{true: 3, false: -1}[c.onSite]
 		}
 	}
 	// Links that leave a site are adverts and partners, unless such links are what the site is for.
 	for _, c := range candidates {
 		if !c.onSite && balance > 0 {
-			c.likelihood = min(c.likelihood-1, likely)
+			c.likelihood = min(c.likelihood-2, likely)
 		}
 	}
 	floor := 0.0
@@ -71,7 +71,11 @@ func likeliest(candidates []*candidate) []*candidate {
 	return slices.DeleteFunc(candidates, func(c *candidate) bool { return c.likelihood < floor })
 }
 
-const ruledOut = -10
+const (
+	ruledOut = -10
+	// headline is the length of a short one.
+	headline = 25
+)
 
 var (
 	isOtherRelation = prose.SetOf("tag category author next prev sponsored")
@@ -79,9 +83,20 @@ var (
 	isHeading       = prose.SetOf("h1 h2 h3 h4 h5 h6")
 )
 
+// isSectionFront recognises a page of headlines whose longest teaser has been taken for its text.
+func isSectionFront(doc *state.Document, found *Finding) bool {
+	const fewestHeadlines = 8
+	headlines := 0
+	for anchor := range link.Anchors(&doc.Body) {
+		if prose.Length(anchor.Label) >= headline && placeLikelihood(anchor, "") >= likely {
+			headlines++
+		}
+	}
+	return headlines >= fewestHeadlines && prose.Length(found.Body) < longestCard && found.PublishedAt == nil
+}
+
 // placeLikelihood says how much a link's label and place look like a teaser's.
 func placeLikelihood(anchor link.Anchor, card string) float64 {
-	const headline = 25
 	if slices.ContainsFunc(strings.Fields(anchor.Names), isOtherRelation) {
 		return ruledOut
 	}

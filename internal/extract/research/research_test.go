@@ -135,7 +135,9 @@ func TestFailuresAndCopiesGiveWayToTheNextLinks(t *testing.T) {
 		"/s/0": http.NotFound,
 		"/s/2": func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/s/1", http.StatusFound) },
 		"/s/3": func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, story("/s/1")) },
-		"/s/4": func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, teasers(9)) },
+		"/s/4": func(w http.ResponseWriter, _ *http.Request) {
+			fmt.Fprint(w, "<p>"+strings.Repeat("A few words about this section. ", 8)+teasers(9))
+		},
 		"/s/5": func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
 	}}
 	guard := func(ctx context.Context, _ adapter.Adapter, s *step.Step, next step.Perform) error {
