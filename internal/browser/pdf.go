@@ -97,7 +97,7 @@ func (t *tab) downloadedPDF(ctx context.Context, d *download) ([]byte, error) {
 	}
 	file, err := os.Open(saved.Path)
 	if err != nil {
-		return nil, nil //nolint:nilerr // What is not there, or not yet, leaves the page to be read.
+		return nil, nil // What is not there, or not yet, leaves the page to be read.
 	}
 	defer file.Close()
 	head := make([]byte, 1024)

@@ -84,6 +84,19 @@ func TestBody(t *testing.T) {
 	}
 }
 
+func TestBodiesThatAreBriefOrOnlyDeclared(t *testing.T) {
+	r := newReader(t, map[string]string{
+		"/brief":    "<article><h1>Port</h1><p>It has closed.</article>",
+		"/declared": linkedData(`{"@type":"Article","articleBody":"`+first+`\n`+second+`"}`) + "<h1>Port</h1>",
+	})
+	if a := r.extract(t, "/brief", everything).Article; a.Body != "It has closed." {
+		t.Errorf("brief = %+v", a)
+	}
+	if a := r.extract(t, "/declared", everything).Article; a.Body != first+"\n\n"+second || a.Evidence["body"].Source != "json-ld" || a.Claims[0].URL != r.site.URL+"/declared" {
+		t.Errorf("declared = %+v", a)
+	}
+}
+
 func TestPlainTextMakesClaimsAndCodeDoesNot(t *testing.T) {
 	wrapped := strings.Replace(first, "the port ", "the port\n", 1)
 	r := newReader(t, map[string]string{"/text": "<pre>" + wrapped + "\n\n" + second, "/code": "<p>" + second + "<pre>" + wrapped + "</pre><p>" + second})

@@ -81,9 +81,11 @@ func TestResearchKeepsToTheGuardsAndLeavesTheAgentsPage(t *testing.T) {
 	site := browsertest.NewSite(t, map[string]string{"/mine": "<h1>My work</h1>", "/index": `
 		<h2><a href="/news/tidal-power-station-opens">Tidal power station opens in the channel</a></h2>
 		<h2><a href="{{cross}}/news/seals-keep-clear-of-turbines">Seals keep clear of tidal power turbines</a></h2>
+		<h2><a href="/news/a-page-with-an-alert">A story that greets readers with an alert</a></h2>
 		<h2><a href="/news/for-members-only">A story that only the members may read</a></h2>
 		<h2><a href="/news/nothing-is-sent-here">A link at which the server sends no page</a></h2>`,
-		"/news/for-members-only": `<h1>Sign in</h1><form><input name=email><input type=password><button>Sign in</button></form>`})
+		"/news/a-page-with-an-alert": "<script>alert('Welcome')</script>" + story,
+		"/news/for-members-only":     `<h1>Sign in</h1><form><input name=email><input type=password><button>Sign in</button></form>`})
 	site.Handle("/news/tidal-power-station-opens", samplesite.Handler())
 	site.HandleFunc("/news/nothing-is-sent-here", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) })
 	agent := browsertest.NewAgent(t, browsertest.NewApp(t, func(s *config.Settings) { s.Secrets = `{"code":"north channel"}` }))
@@ -94,7 +96,7 @@ func TestResearchKeepsToTheGuardsAndLeavesTheAgentsPage(t *testing.T) {
 		Failures []research.Failure
 	}
 	text := agent.Call("research_site", browsertest.Args{"url": site.URL + "/index", "includeEvidence": true})
-	if err := json.Unmarshal([]byte(text), &reply); err != nil || reply.Status != research.Partial || len(reply.Articles) != 1 || len(reply.Failures) != 3 {
+	if err := json.Unmarshal([]byte(text), &reply); err != nil || reply.Status != research.Partial || len(reply.Articles) != 2 || len(reply.Failures) != 3 {
 		t.Fatalf("%v: %+v", err, reply)
 	}
 	if strings.Contains(text, "north") || !strings.Contains(*reply.Articles[0].Title, "[secret:code]") {

@@ -49,6 +49,7 @@ type Options struct {
 type reading struct {
 	title, author, published, description field
 	body                                  []*line
+	bodySource                            Source
 }
 
 func read(t *tree, d declarations) reading {
@@ -64,6 +65,11 @@ func read(t *tree, d declarations) reading {
 		r.title, masthead = title(d, headline, r.body), t.masthead(headline, r.body)
 	}
 	r.author, r.published = author(d, masthead), published(d, masthead)
+	if len(r.body) > 0 {
+		r.bodySource = Source{Source: fromPage, Name: r.body[0].container().Tag, line: r.body[0]}
+	} else {
+		r.body, r.bodySource = d.declaredBody()
+	}
 	return r
 }
 
@@ -104,10 +110,7 @@ func (a *Article) addEvidence(r reading, paragraphs []paragraph, places *locator
 			a.ParagraphEvidence = append(a.ParagraphEvidence, Passage{claim.Paragraph, l.text(), places.link(l, l.Text)})
 		}
 	}
-	fields := map[string]field{"title": r.title, "author": r.author, "publishedAt": r.published, "description": r.description}
-	if len(r.body) > 0 {
-		fields["body"] = field{a.Body, Source{Source: fromPage, Name: r.body[0].container().Tag, line: r.body[0]}}
-	}
+	fields := map[string]field{"title": r.title, "author": r.author, "publishedAt": r.published, "description": r.description, "body": {a.Body, r.bodySource}}
 	a.Evidence = map[string]Source{}
 	for name, f := range fields {
 		if f.line != nil {

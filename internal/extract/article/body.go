@@ -18,7 +18,10 @@ var (
 func (t *tree) body(headline *line, description string) []*line {
 	t.classify(headline)
 	core := t.core(headline, description)
-	if core == nil || t.lines[core.first].partBelow(nil) == teasers && t.lines[core.end-1].partBelow(nil) == teasers {
+	if core == nil {
+		return t.briefBody(headline)
+	}
+	if t.lines[core.first].partBelow(nil) == teasers && t.lines[core.end-1].partBelow(nil) == teasers {
 		return nil
 	}
 	t.pardon(core)
@@ -36,6 +39,18 @@ func (t *tree) body(headline *line, description string) []*line {
 		return l.partBelow(found.root) != unknown || isLinkList(l, found.root) || isCaption(l, model, found.root) || isAside(l) || t.isBesideColumn(l, model)
 	})
 	return trimEnds(t.dropOrphans(kept), model)
+}
+
+// briefBody returns the sentences of an <article> that is too short to hold any prose.
+func (t *tree) briefBody(headline *line) []*line {
+	at := slices.IndexFunc(t.blocks, func(b *block) bool { return b.Tag == "article" && (headline == nil || b.holds(headline)) })
+	if at < 0 {
+		return nil
+	}
+	own := t.blocks[at]
+	return slices.DeleteFunc(slices.Clone(t.lines[own.first:own.end]), func(l *line) bool {
+		return l.isHeading() || l.linked > 0 || l.partBelow(own) != unknown || !prose.EndsSentence(l.Text)
+	})
 }
 
 // pardon clears the part of furniture without which there would be no article: its name meant something else.

@@ -2,6 +2,7 @@ package article
 
 import (
 	"iter"
+	"strings"
 
 	"github.com/pilothouse-dev/pilothouse/internal/extract/prose"
 	"github.com/pilothouse-dev/pilothouse/state"
@@ -87,6 +88,21 @@ func (d declarations) property(name string) []field {
 		}
 	}
 	return fields
+}
+
+// declaredBody returns the text of a page that shows none, as lines of no place, and where it is declared.
+func (d declarations) declaredBody() ([]*line, Source) {
+	for s, work := range d.works() {
+		text, _ := work["articleBody"].(string)
+		body := state.Node{}
+		for paragraph := range strings.Lines(strings.ReplaceAll(text, "</p>", "\n")) {
+			body.Children = append(body.Children, state.Node{Text: plain(paragraph)})
+		}
+		if lines := treeOf(&state.Document{Body: body}).lines; len(lines) > 0 {
+			return lines, Source{Source: s.source, Name: "articleBody"}
+		}
+	}
+	return nil, Source{}
 }
 
 // siteNames returns what the site and its publisher are called.

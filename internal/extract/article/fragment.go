@@ -9,7 +9,9 @@ import (
 
 // locator writes links that open a page at a passage: https://wicg.github.io/scroll-to-text-fragment/
 type locator struct {
-	address string
+	*tree
+	// base is the page's address, up to where the directive goes.
+	base string
 	// page is all the text, folded as browsers match it, and starts says where each line begins in that.
 	page   string
 	starts []int
@@ -26,7 +28,7 @@ func locatorOf(t *tree, address string) *locator {
 		starts[i] = page.Len()
 		page.WriteString(fold(l.Text) + "\n")
 	}
-	return &locator{address, page.String(), starts}
+	return &locator{t, address, page.String(), starts}
 }
 
 func fold(text string) string {
@@ -45,9 +47,12 @@ func fold(text string) string {
 
 // link returns the shortest link that opens at a passage of a line, and not at the same words earlier on the page.
 func (c *locator) link(l *line, passage string) string {
+	if l.index >= len(c.lines) || c.lines[l.index] != l {
+		return c.address // The page declares the text and does not show it.
+	}
 	for b := range l.block.upward() {
 		if b.Page > 0 {
-			return fmt.Sprintf("%spage=%d", c.address, b.Page)
+			return fmt.Sprintf("%spage=%d", c.base, b.Page)
 		}
 	}
 	directive, unique := c.directive(l, passage)
@@ -57,11 +62,11 @@ func (c *locator) link(l *line, passage string) string {
 			directive = wider
 		}
 	}
-	return c.address + ":~:text=" + directive
+	return c.base + ":~:text=" + directive
 }
 
 func (c *locator) directive(l *line, passage string) (directive string, unique bool) {
-	const shortestStart, shortestEnd = 10, 5
+	const shortestStart, shortestEnd, longestPart = 10, 5, 1000
 	from := strings.Index(l.Text, passage) + max(strings.IndexFunc(passage, isWordPart), 0)
 	passage = strings.TrimFunc(passage, func(r rune) bool { return !isWordPart(r) })
 	place := c.starts[l.index] + len(fold(l.Text[:max(from, 0)]))
@@ -71,11 +76,14 @@ func (c *locator) directive(l *line, passage string) (directive string, unique b
 	}
 	starts, ends := wordEdges(passage)
 	for _, end := range ends {
+		if end > longestPart {
+			break
+		}
 		if end < shortestStart || !isFirst(passage[:end]) {
 			continue
 		}
 		rest := fold(passage[end:])
-		for i := len(starts) - 1; i >= 0 && starts[i] > end; i-- {
+		for i := len(starts) - 1; i >= 0 && starts[i] > max(end, len(passage)-longestPart); i-- {
 			if tail := fold(passage[starts[i]:]); len(tail) >= shortestEnd && strings.Index(rest, tail) == len(rest)-len(tail) {
 				return escape(passage[:end]) + "," + escape(passage[starts[i]:]), true
 			}

@@ -60,7 +60,7 @@ var isRowTag = prose.SetOf("tr")
 func (l *line) dataRow() *block {
 	const longestCell = 3
 	row := l.within(isRowTag)
-	if row == nil || len(row.children) < 2 || slices.ContainsFunc(row.children, func(cell *block) bool { return cell.end-cell.first > longestCell }) {
+	if row == nil || row.parent == nil || len(row.children) < 2 || slices.ContainsFunc(row.children, func(cell *block) bool { return cell.end-cell.first > longestCell }) {
 		return nil
 	}
 	if len(row.parent.children) == 1 && row.parent.Tag != "thead" && row.length > 300 {

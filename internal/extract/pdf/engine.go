@@ -33,6 +33,7 @@ func withEngine(ctx context.Context, cacheDir string, job func(pdfium.Pdfium) (s
 	}
 	defer debug.FreeOSMemory()
 
+	// Being able to stop makes the engine three times slower, and keeps a malformed file from holding it for good.
 	config := wazero.NewRuntimeConfig().WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
 		WithMemoryLimitPages(maxMemoryPages).WithCloseOnContextDone(true)
 	// Without a folder to write to, each start only takes longer.

@@ -14,13 +14,13 @@ var isAbbreviation = SetOf(`mr mrs ms dr prof sen rep gov gen lt col sgt capt cm
 
 // Sentences splits a paragraph. Each sentence is an exact part of it, and a short quotation stays whole.
 func Sentences(paragraph string) []string {
-	const longestQuotation = 320
+	const longestQuotation, longestSentence = 320, 4000
 	var found []string
 	start := 0
 	for parts := sentences.FromString(strings.ReplaceAll(paragraph, "\n", " ")); parts.Next(); {
 		sentence := strings.TrimSpace(paragraph[start:parts.End()])
 		goesOn := endsInAbbreviation(sentence) || opensQuotation(sentence) && Length(sentence) < longestQuotation || carriesOn(paragraph[parts.End():])
-		if goesOn && parts.End() < len(paragraph) {
+		if goesOn && len(sentence) < longestSentence && parts.End() < len(paragraph) {
 			continue
 		}
 		if sentence != "" {

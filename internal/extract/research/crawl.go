@@ -13,7 +13,7 @@ import (
 
 // How hard a site is pressed.
 const (
-	// TabsPerHost is the most pages that are loading from one host at a time. After a 429 it is 1.
+	// TabsPerHost is the most pages that are loading from one host at a time. Each 429 halves it.
 	TabsPerHost = 4
 	maxTabs     = 6
 	maxAttempts = 3
@@ -169,7 +169,7 @@ func (c *crawl) finish(r result) {
 
 func (c *crawl) backOff(j *job) {
 	until := time.Now().Add(j.failure.pause)
-	if j.host.limit = 1; until.After(j.host.pausedUntil) {
+	if j.host.limit = max(j.host.limit/2, 1); until.After(j.host.pausedUntil) {
 		j.host.pausedUntil = until
 	}
 	if until.After(c.deadline) {

@@ -108,7 +108,8 @@ func (r Request) read(ctx context.Context, tab *step.Runner, address string) (*F
 	normal, _ := link.Normalize(doc.URL)
 	doc.URL = cmp.Or(normal, address)
 	found := &Finding{URL: doc.URL, Article: article.From(&doc, article.Options{Evidence: true, Topic: r.Topic}), Gaps: doc.Gaps, canonical: doc.Canonical}
-	if prose.Length(found.Body) < shortestArticle || isSectionFront(&doc, found) || link.Key(doc.URL) == link.Key(r.URL) {
+	isStub := found.Body == "" || prose.Length(found.Body) < shortestArticle && found.PublishedAt == nil && len(found.Claims) == 0
+	if isStub || isSectionFront(&doc, found) || link.Key(doc.URL) == link.Key(r.URL) {
 		return nil, &Failure{URL: address, Reason: NotAnArticle, Detail: "the page holds no article"}
 	}
 	found.Relevance = topicOf(r.Topic).share(orEmpty(found.Title) + " " + found.Body)

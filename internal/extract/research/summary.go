@@ -61,7 +61,7 @@ func (r Request) summaryOf(found *Finding) Summary {
 	// An article that claims nothing can still be checked by how it opens.
 	if len(claims) == 0 && *r.MaxCitationsPerArticle > 0 {
 		paragraph, _, _ := strings.Cut(found.Body, "\n")
-		s.Citations = append(s.Citations, Citation{r.opening(paragraph), found.Evidence["body"].URL})
+		s.Citations = append(s.Citations, Citation{r.opening(paragraph), cmp.Or(found.Evidence["body"].URL, found.URL)})
 	}
 	return s
 }

@@ -38,6 +38,9 @@ type Failure struct {
 // visit opens a page and captures it.
 func visit(ctx context.Context, tab *step.Runner, address string) (state.Document, *Failure) {
 	s, err := tab.Do(ctx, action.Action{Kind: action.Navigate, URL: address}, state.View{Scope: state.Screen})
+	if dialog := s.Outcome.Page.Dialog; err == nil && dialog != nil {
+		err = dismiss(ctx, tab, dialog)
+	}
 	failure := failureOf(ctx, s.Outcome, err)
 	var doc state.Document
 	if failure == nil {
@@ -52,6 +55,15 @@ func visit(ctx context.Context, tab *step.Runner, address string) (state.Documen
 		failure.URL = address
 	}
 	return doc, failure
+}
+
+// dismiss closes a dialog that a page opens as it loads. It never agrees to anything.
+func dismiss(ctx context.Context, tab *step.Runner, dialog *state.Dialog) error {
+	s, err := tab.Do(ctx, action.Action{Kind: action.Answer}, state.View{Scope: state.Screen})
+	if err == nil && s.Outcome.Page.Dialog != nil {
+		return fmt.Errorf("the page opens one %s after another", dialog.Kind)
+	}
+	return err
 }
 
 func failureOf(ctx context.Context, outcome action.Outcome, err error) *Failure {
