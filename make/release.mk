@@ -6,6 +6,7 @@ GORELEASER ?= $(or $(shell command -v goreleaser),bin/goreleaser)
 release-dry-run: node_modules $(GORELEASER)
 	$(GORELEASER) release --snapshot --clean
 	node npm/pack.js
+	npm pack ./web/toolbar --pack-destination dist --loglevel=warn
 
 # Tries each way to install, away from the source. Run release-dry-run first.
 release-check: browser

@@ -45,7 +45,12 @@ func addGoModules(all components) error {
 var packageImport = regexp.MustCompile(`(?m)^(?:import|export|\}) (?:.*from )?['"]((?:@[\w.-]+/)?\w[\w.-]*)['"/]`)
 
 // addNpmPackages adds what the embedded bundles are made from: the imports of web/, and what those depend on.
+// One that the project does not install, such as the React of the toolbar's host, cannot be in a bundle.
 func addNpmPackages(all components) error {
+	project, err := readManifest(".")
+	if err != nil {
+		return err
+	}
 	return filepath.WalkDir("web", func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
@@ -57,7 +62,7 @@ func addNpmPackages(all components) error {
 		}
 		source, err := os.ReadFile(path)
 		for _, match := range packageImport.FindAllStringSubmatch(string(source), -1) {
-			if err == nil && !strings.HasPrefix(match[0], "import type") {
+			if err == nil && project.DevDependencies[match[1]] != "" && !strings.HasPrefix(match[0], "import type") {
 				err = addNpmPackage(all, match[1])
 			}
 		}
@@ -65,22 +70,29 @@ func addNpmPackages(all components) error {
 	})
 }
 
-func addNpmPackage(all components, name string) error {
-	dir := filepath.Join("node_modules", name)
+type manifest struct {
+	Version                       string
+	Dependencies, DevDependencies map[string]string
+}
+
+func readManifest(dir string) (m manifest, err error) {
 	content, err := os.ReadFile(filepath.Join(dir, "package.json"))
 	if err != nil {
-		return fmt.Errorf("%w; run npm ci", err)
+		return m, fmt.Errorf("%w; run npm ci", err)
 	}
-	var manifest struct {
-		Version      string
-		Dependencies map[string]string
-	}
-	title := func() string { return name + " " + manifest.Version + " (npm)" }
-	if err := json.Unmarshal(content, &manifest); err != nil || all[title()] != nil {
+	err = json.Unmarshal(content, &m)
+	return m, err
+}
+
+func addNpmPackage(all components, name string) error {
+	dir := filepath.Join("node_modules", name)
+	m, err := readManifest(dir)
+	title := name + " " + m.Version + " (npm)"
+	if err != nil || all[title] != nil {
 		return err
 	}
-	all[title()] = []string{dir}
-	for dependency := range manifest.Dependencies {
+	all[title] = []string{dir}
+	for dependency := range m.Dependencies {
 		if err := addNpmPackage(all, dependency); err != nil {
 			return err
 		}
