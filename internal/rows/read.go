@@ -1,0 +1,135 @@
+// Package rows reads a batch's inputs from CSV or JSON Lines, as people save them, and writes its results.
+package rows
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/htmlindex"
+	unicodes "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
+)
+
+// The limits of one file.
+const (
+	MaxRows       = 250_000
+	MaxFileBytes  = 256 << 20
+	MaxValueBytes = 1 << 20
+)
+
+// Options settle what a file leaves open.
+type Options struct {
+	// Encoding is that of a file with no byte-order mark. It is UTF-8 by default.
+	Encoding string
+	// Delimiter separates CSV cells. By default it is the comma, semicolon, tab or bar that the header uses.
+	Delimiter rune
+	// AllRows takes a row that looks like totals or units for data.
+	AllRows bool
+}
+
+// Table is the wanted columns of a file.
+type Table struct {
+	Columns []string
+	Rows    []Row
+	// Ignored names the file's other columns.
+	Ignored []string
+	// Marked is set when the file began with a byte-order mark, as Excel's do.
+	Marked bool
+}
+
+// Row holds one value for each of the table's columns.
+type Row struct {
+	// Line is where it starts in the file, from 1.
+	Line   int
+	Values []string
+}
+
+// Read takes the named columns from a whole file. An error names the line at fault.
+func Read(file io.Reader, columns []string, options Options) (Table, error) {
+	text, marked, err := readText(file, options.Encoding)
+	if err != nil {
+		return Table{}, err
+	}
+	if strings.TrimSpace(text) == "" {
+		return Table{}, errors.New("the file is empty")
+	}
+	t := Table{Columns: columns, Marked: marked}
+	if looksLikeJSON(text) {
+		err = t.readJSON(text)
+	} else {
+		err = t.readCSV(text, options)
+	}
+	if err == nil && len(t.Rows) == 0 {
+		err = errors.New("the file has no rows")
+	}
+	return t, err
+}
+
+func readText(file io.Reader, encoding string) (text string, marked bool, err error) {
+	raw, err := io.ReadAll(io.LimitReader(file, MaxFileBytes+1))
+	switch {
+	case err != nil:
+		return "", false, err
+	case len(raw) > MaxFileBytes:
+		return "", false, fmt.Errorf("the file is larger than %d MB; split it", MaxFileBytes>>20)
+	case bytes.HasPrefix(raw, []byte("PK\x03\x04")), bytes.HasPrefix(raw, []byte("\xd0\xcf\x11\xe0")):
+		return "", false, errors.New("this is a workbook or an archive; save the sheet as CSV UTF-8")
+	}
+	var decoder transform.Transformer = transform.Nop
+	if named, err := htmlindex.Get(cmp.Or(encoding, "utf-8")); err != nil {
+		return "", false, fmt.Errorf("there is no encoding %q; windows-1252 and shift_jis are examples", encoding)
+	} else if named != unicodes.UTF8 {
+		decoder = named.NewDecoder()
+	}
+	decoded, _, err := transform.Bytes(unicodes.BOMOverride(decoder), raw)
+	if err != nil {
+		return "", false, err
+	}
+	text = string(decoded)
+	if !strings.Contains(strings.TrimRight(text, "\r\n"), "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
+	number := 0
+	for line := range strings.Lines(text) {
+		if number++; !utf8.ValidString(line) || strings.Contains(line, "\x00") {
+			return "", false, fmt.Errorf("line %d is not UTF-8 text; save the file as CSV UTF-8, or name its encoding, as in --encoding windows-1252", number)
+		}
+	}
+	marked = bytes.HasPrefix(raw, []byte("\ufeff")) || bytes.HasPrefix(raw, []byte("\xff\xfe"))
+	// macOS stores accents as separate characters, which look the same and match nothing on a page.
+	return norm.NFC.String(withoutFence(text)), marked, nil
+}
+
+// withoutFence empties the lines of a Markdown code fence around the whole text.
+func withoutFence(text string) string {
+	body, closed := strings.CutSuffix(strings.TrimRightFunc(text, unicode.IsSpace), "\n```")
+	if start := strings.IndexByte(body, '\n'); closed && start >= 0 && strings.HasPrefix(body, "```") {
+		return body[start:] + "\n"
+	}
+	return text
+}
+
+func (t *Table) add(row Row) error {
+	if len(t.Rows) == MaxRows {
+		return fmt.Errorf("the file has more than %d rows; split it", MaxRows)
+	}
+	for i, value := range row.Values {
+		if len(value) > MaxValueBytes {
+			return fmt.Errorf("%s is longer than %d MB", t.Columns[i], MaxValueBytes>>20)
+		}
+		if strings.ContainsFunc(value, isUntypable) {
+			return fmt.Errorf("%s holds a control character, which cannot be typed: %.60q", t.Columns[i], value)
+		}
+	}
+	t.Rows = append(t.Rows, row)
+	return nil
+}
+
+func isUntypable(r rune) bool { return r < ' ' && r != '\t' && r != '\n' && r != '\r' }
