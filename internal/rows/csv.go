@@ -26,7 +26,8 @@ func (r *records) read() (cells []string, line int, err error) {
 	if r.next == len(r.lines) {
 		return nil, 0, io.EOF
 	}
-	line, rest := r.next+1, r.take()
+	rest := r.take()
+	line = r.next
 	for more := true; more; {
 		var cell string
 		opened := strings.TrimLeftFunc(rest, r.isPadding)
@@ -98,13 +99,13 @@ func (t *Table) readCSV(text string, options Options) error {
 	if options.Delimiter != 0 {
 		delimiters = []rune{options.Delimiter}
 	}
-	names, line, body := findHeader(strings.Split(text, "\n"), t.Columns, delimiters)
+	names, top, body := findHeader(strings.Split(text, "\n"), t.Columns, delimiters)
 	if body == nil {
 		return errors.New("there is no line that names the columns")
 	}
 	places, err := names.place(t.Columns)
 	if err != nil {
-		return fmt.Errorf("line %d: %w", line, err)
+		return fmt.Errorf("line %d: %w", top, err)
 	}
 	t.Ignored = names.besides(places)
 	var first, last Row
@@ -119,6 +120,8 @@ func (t *Table) readCSV(text string, options Options) error {
 			return err
 		case isBlank(cells), names.isRepeatedBy(cells):
 			continue
+		case len(t.Columns) > 0 && !options.AllRows && len(header(cells).lacks(t.Columns)) == 0:
+			return fmt.Errorf("lines %d and %d both name the columns, in different ways; keep one, or give --all-rows if the second is data", top, line)
 		}
 		if err := names.checkWidth(cells, places, body.delimiter); err != nil {
 			return fmt.Errorf("line %d %w", line, err)

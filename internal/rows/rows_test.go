@@ -67,6 +67,7 @@ func TestDoubtfulFilesAreRefused(t *testing.T) {
 		"PK\x03\x04":                                        "workbook",
 		"Title\ncustomer;total\nCy;1":                       `line 2: there is no column for the input "net_amount"; found "customer", "total"`,
 		"Customer,CUSTOMER,net_amount\nCy,a,1":              "rename one",
+		head + "Cy,1\nnet_amount,customer":                  "lines 1 and 3 both name",
 		head + "Cy,1,50":                                    "line 2 has 3 cells",
 		head + "Cy,1\nExported today":                       `line 3 ends before the column "net_amount"`,
 		head + "\"Cy,1\nBob,2\n":                            "line 2: a quote is never closed",
