@@ -49,10 +49,15 @@ func NewOn(settings config.Settings, web *network.Network) (*App, error) {
 // NewRunner returns the guarded path to a new session of the browser, and that session.
 func (a *App) NewRunner(options browser.SessionOptions) (*step.Runner, *browser.Session) {
 	session := a.Browser.NewSession(options)
+	return a.Guard(session), session
+}
+
+// Guard returns a new guarded path to a session.
+func (a *App) Guard(session *browser.Session) *step.Runner {
 	if a.Settings.RejectCookies {
-		return a.Acts.Runner(&cookies.Session{Session: session}, a.Network.Guard), session
+		return a.Acts.Runner(&cookies.Session{Session: session}, a.Network.Guard)
 	}
-	return a.Acts.Runner(session, a.Network.Guard), session
+	return a.Acts.Runner(session, a.Network.Guard)
 }
 
 // Close ends the browser and closes the store.

@@ -3,6 +3,7 @@ package atomicfile
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,6 +12,14 @@ import (
 // Write replaces the file at path, keeping its mode and owner. A new file gets the mode given.
 // It replaces a symbolic link instead of following it.
 func Write(path string, content []byte, mode fs.FileMode) error {
+	return Stream(path, mode, func(file io.Writer) error {
+		_, err := file.Write(content)
+		return err
+	})
+}
+
+// Stream is Write for content that a function writes.
+func Stream(path string, mode fs.FileMode, write func(io.Writer) error) error {
 	temporary, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
 	if err != nil {
 		return err
@@ -20,8 +29,7 @@ func Write(path string, content []byte, mode fs.FileMode) error {
 		mode = old.Mode()
 		keepOwner(temporary, old)
 	}
-	_, err = temporary.Write(content)
-	if err := errors.Join(err, temporary.Chmod(mode), temporary.Sync(), temporary.Close()); err != nil {
+	if err := errors.Join(write(temporary), temporary.Chmod(mode), temporary.Sync(), temporary.Close()); err != nil {
 		return err
 	}
 	return os.Rename(temporary.Name(), path)

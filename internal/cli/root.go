@@ -20,6 +20,8 @@ func Root() *cobra.Command {
 		runsCommand(),
 		reportCommand(),
 		researchCommand(),
+		batchCommand(),
+		workerCommand(),
 		loginCommand(),
 		devCommand(),
 		bridgeCommand(),

@@ -33,8 +33,7 @@ const (
 	comeback = 5 * time.Second
 )
 
-// OpenPostgres returns the queue in a database that several machines may share.
-func OpenPostgres(ctx context.Context, address string) (*Queue, error) {
+func openPostgres(ctx context.Context, address string) (*Queue, error) {
 	if !strings.HasPrefix(address, "postgres://") && !strings.HasPrefix(address, "postgresql://") {
 		return nil, errors.New("the database's address must look like postgres://user@host/name")
 	}
@@ -70,7 +69,7 @@ func OpenPostgres(ctx context.Context, address string) (*Queue, error) {
 	if err := q.migratePostgres(ctx, each); err != nil {
 		return nil, errors.Join(fmt.Errorf("the database: %w", err), q.Close())
 	}
-	return q.open()
+	return q, nil
 }
 
 func (q *Queue) migratePostgres(ctx context.Context, config *pgx.ConnConfig) error {

@@ -48,6 +48,19 @@ type Plan struct {
 	ShareStorage bool `json:"shareStorage,omitempty"`
 }
 
+// Approve records the user's answer. A yes covers the steps that the flow marks as irreversible or, when it marks
+// none, whichever turn out to be.
+func (p *Plan) Approve(yes bool) {
+	if p.Approved = nil; !yes {
+		return
+	}
+	if p.Approved = p.Task.Definition.IrreversibleSteps(); len(p.Approved) == 0 {
+		for i := range p.Task.Definition.Steps {
+			p.Approved = append(p.Approved, i+1)
+		}
+	}
+}
+
 // Queue is the batches of one database. It is safe for concurrent use.
 type Queue struct {
 	db      *sql.DB
@@ -80,7 +93,16 @@ type presence interface {
 
 var errUnsettled = errors.New("the database has just started, and its workers are still coming back")
 
-func (q *Queue) open() (_ *Queue, err error) {
+// Open returns the queue at a postgres:// address or, for "", the one in a home folder's database.
+func Open(ctx context.Context, address string, home *store.Store) (q *Queue, err error) {
+	if address == "" {
+		q, err = openSQLite(ctx, home)
+	} else {
+		q, err = openPostgres(ctx, address)
+	}
+	if err != nil {
+		return nil, err
+	}
 	q.inserter, err = river.NewClient(q.driver, &river.Config{Schema: q.dialect.schema, Logger: slog.New(slog.DiscardHandler)})
 	if err != nil {
 		return nil, errors.Join(err, q.Close())

@@ -20,8 +20,7 @@ import (
 //go:embed sqlite postgres
 var migrations embed.FS
 
-// OpenSQLite returns the queue in a home folder's database.
-func OpenSQLite(ctx context.Context, home *store.Store) (*Queue, error) {
+func openSQLite(ctx context.Context, home *store.Store) (*Queue, error) {
 	files, _ := fs.Sub(migrations, "sqlite")
 	_, err := home.Open(ctx, store.Schema{Name: "queue", Migrations: files, Then: func(ctx context.Context, db *sql.DB) error {
 		return migrateRiver(ctx, riversqlite.New(db), "")
@@ -41,7 +40,7 @@ func OpenSQLite(ctx context.Context, home *store.Store) (*Queue, error) {
 		jobOfBatch: "args ->> 'batch' = $1 ->> 'batch'",
 		presence:   lockFiles(filepath.Join(filepath.Dir(home.Path()), "workers")),
 	}}
-	return q.open()
+	return q, nil
 }
 
 // lockFiles is a folder with a locked file for each worker.

@@ -40,7 +40,7 @@ type Batch struct {
 }
 
 // ErrNoBatch is the error for a name that has no batch.
-var ErrNoBatch = errors.New("there is no such batch")
+var ErrNoBatch = errors.New("it is not in the queue")
 
 // Find returns the batch of that name.
 func (q *Queue) Find(ctx context.Context, name string) (Batch, error) {
@@ -99,21 +99,13 @@ func fingerprints(s Submission) (keys []string, digest string) {
 	whole, equals := sha256.New(), map[string]int{}
 	fmt.Fprintln(whole, f.Name, f.Origin)
 	for _, row := range s.Table.Rows {
-		hash := sha256.Sum256([]byte(f.Origin + toJSON(inputOf(s.Table, row))))
+		hash := sha256.Sum256([]byte(f.Origin + toJSON(s.Table.Named(row))))
 		key := short(hash[:])
 		equals[key]++
 		keys = append(keys, fmt.Sprint(key, equals[key]))
 		fmt.Fprintln(whole, key, row.Line)
 	}
 	return keys, short(whole.Sum(nil))
-}
-
-func inputOf(table rows.Table, row rows.Row) map[string]string {
-	input := make(map[string]string, len(row.Values))
-	for i, value := range row.Values {
-		input[table.Columns[i]] = value
-	}
-	return input
 }
 
 type storedBatch struct {
@@ -155,7 +147,7 @@ func (b Batch) storeRows(ctx context.Context, tx *sql.Tx, s Submission, keys []s
 	for some := range slices.Chunk(s.Table.Rows, chunk) {
 		values := make([][4]any, len(some))
 		for i, row := range some {
-			values[i] = [4]any{keys[position], position + 1, row.Line, toJSON(inputOf(s.Table, row))}
+			values[i] = [4]any{keys[position], position + 1, row.Line, toJSON(s.Table.Named(row))}
 			position++
 		}
 		_, err := tx.ExecContext(ctx, `

@@ -51,6 +51,15 @@ type Row struct {
 	Values []string
 }
 
+// Named returns a row's values by column.
+func (t *Table) Named(row Row) map[string]string {
+	named := make(map[string]string, len(row.Values))
+	for i, value := range row.Values {
+		named[t.Columns[i]] = value
+	}
+	return named
+}
+
 // Read takes the named columns from a whole file. An error names the line at fault.
 func Read(file io.Reader, columns []string, options Options) (Table, error) {
 	text, marked, err := readText(file, options.Encoding)

@@ -1,0 +1,21 @@
+package flow
+
+import "slices"
+
+// TakesInput reports whether what the step does depends on the task's input.
+func (s Step) TakesInput() bool { return len(s.uses()) > 0 }
+
+// SignsInByInput reports whether the task's input decides as whom the flow signs in.
+func (f Flow) SignsInByInput() bool {
+	return slices.ContainsFunc(f.Steps, func(s Step) bool { return s.SignIn && s.TakesInput() })
+}
+
+// IrreversibleSteps returns the numbers, from 1, of the steps that needed a yes in the lesson.
+func (f Flow) IrreversibleSteps() (numbers []int) {
+	for i, s := range f.Steps {
+		if s.Irreversible {
+			numbers = append(numbers, i+1)
+		}
+	}
+	return numbers
+}
