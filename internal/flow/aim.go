@@ -220,7 +220,7 @@ func (r *run) checkTarget(s Step, aimed aim, live action.Target) error {
 			return err
 		}
 	}
-	return r.checkForm(s, button)
+	return r.checkForm(s, aimed.action.Ref, button)
 }
 
 // checkDefaultButton makes sure that Enter sets off what it did in the lesson.

@@ -18,8 +18,11 @@ import (
 	"github.com/pilothouse-dev/pilothouse/state"
 )
 
-// afterwards bounds what is still done once a task's own time is over: a last look, and the record.
-const afterwards = 5 * time.Second
+// These bound what is still done once a task's own time is over.
+const (
+	lastLook  = time.Second
+	recording = 20 * time.Second
+)
 
 // Options are an Engine's optional parts.
 type Options struct {
@@ -102,7 +105,7 @@ func listFlows(flows []Summary) string {
 func (e *Engine) Run(ctx context.Context, task Task) Result {
 	started := time.Now()
 	r := &run{
-		Engine: e, task: task, standing: notices{}, touched: map[string]bool{}, learned: map[int]Step{},
+		Engine: e, task: task, standing: notices{}, touched: map[string]bool{}, entered: entries{}, learned: map[int]Step{},
 		frame: frame{values: template.Values{}}, confidence: 1, weakest: 1,
 	}
 	limited, cancel := ask.WithTimeout(ctx, cmp.Or(task.Timeout, DefaultTimeout))
@@ -112,10 +115,13 @@ func (e *Engine) Run(ctx context.Context, task Task) Result {
 	}
 	cancel()
 
-	ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), afterwards)
-	defer cancel()
-	r.conclude(ctx, err)
+	limited, cancel = context.WithTimeout(context.WithoutCancel(ctx), lastLook)
+	r.conclude(limited, err)
+	cancel()
 	r.result.Metrics.DurationMs = time.Since(started).Milliseconds()
+
+	ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), recording)
+	defer cancel()
 	r.remember(ctx, started)
 	page := r.result.Page
 	r.result = mask.Value(e.browser.Masker(), r.result)
@@ -176,9 +182,8 @@ func (r *run) conclude(ctx context.Context, err error) {
 		}
 		r.noteStop()
 		if r.stale {
-			if page, err := r.browser.Observe(ctx, wholePage); err == nil {
-				r.page = page
-			}
+			r.page.Lines = nil // Its refs may no longer work.
+			_ = r.observe(ctx)
 		}
 	}
 	result.Page = r.page

@@ -59,7 +59,7 @@ func (f frame) fingerprint(c *state.Control, settled []string, views ...state.Pa
 	}
 	t.Picks = template.Names(append(row, t.Name)...)
 	if len(template.Names(row...)) > 0 {
-		t.Row = rowShapes(row, traits.Row)
+		t.Row, t.Columns = rowShapes(row, traits.Row), f.columns(c, template.Names(row...), views)
 	} else if len(row) > 0 && len(t.Picks) == 0 {
 		t.Row = anchors(c, views)
 	}

@@ -79,6 +79,8 @@ type Target struct {
 	Section string   `json:"section,omitempty"`
 	// Picks names the inputs that chose this control. They must match exactly.
 	Picks []string `json:"picks,omitempty"`
+	// Columns holds the header under which each of them stood.
+	Columns map[string]string `json:"columns,omitempty"`
 	// Href and Form are address patterns.
 	Href       string            `json:"href,omitempty"`
 	Form       string            `json:"form,omitempty"`
@@ -105,7 +107,8 @@ const (
 type FormState struct {
 	// Whole is set when the lesson saw all of the form.
 	Whole bool `json:"whole,omitempty"`
-	// Left names the required fields that stayed empty, and the choices with consequences that stayed chosen.
+	// Left names the required fields that stayed empty, the fields that the page itself set anew, and the choices
+	// with consequences that stayed chosen.
 	Left []string `json:"left,omitempty"`
 }
 

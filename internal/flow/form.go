@@ -3,10 +3,49 @@ package flow
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
+	"github.com/pilothouse-dev/pilothouse/action"
 	"github.com/pilothouse-dev/pilothouse/internal/flow/wording"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
+
+// entries holds what each field showed once it had been filled in, by ref.
+type entries map[string]string
+
+func (e entries) note(a action.Action, after state.Page) {
+	if c := controlByRef(after, a.Ref); c != nil && !a.Submit && (a.Kind == action.Type || a.Kind == action.Select) {
+		e[c.Ref] = c.Value
+	}
+}
+
+// lost reports a field that the page has since emptied or set to something else. A new format is no loss.
+func (e entries) lost(c *state.Control) bool {
+	entered := e[c.Ref]
+	if isNumber(entered) && isNumber(c.Value) {
+		return !sameNumber(entered, c.Value)
+	}
+	return entered != "" && (c.Value == "" || c.Role == "select" && c.Value != entered)
+}
+
+// sameNumber reports whether two numbers can be the same, with either a point or a comma for decimals.
+func sameNumber(a, b string) bool {
+	readings := func(number string) (values []float64) {
+		number = strings.Trim(number, "$€£¥%+")
+		for _, spelled := range []string{strings.ReplaceAll(number, ",", ""), strings.NewReplacer(".", "", ",", ".").Replace(number)} {
+			if value, err := strconv.ParseFloat(spelled, 64); err == nil {
+				values = append(values, value)
+			}
+		}
+		// A last group that is not of three digits is decimals, whatever stands before it.
+		if last := strings.LastIndexAny(number, ".,"); last >= 0 && len(number)-last != 4 && len(values) == 2 {
+			return values[strings.IndexByte(".,", number[last]):][:1]
+		}
+		return values
+	}
+	return a == b || slices.ContainsFunc(readings(a), func(value float64) bool { return slices.Contains(readings(b), value) })
+}
 
 func isBlank(c *state.Control) bool {
 	if familyOf(c.Role) == toggled {
@@ -31,13 +70,13 @@ func consequence(c *state.Control) string {
 	return chosen
 }
 
-func (f frame) formState(button *state.Control, page state.Page) *FormState {
+func (f frame) formState(button *state.Control, page state.Page, entered entries) *FormState {
 	if !traitsOf(button).Submits {
 		return nil
 	}
 	form := &FormState{Whole: seenWhole(page)}
 	for c := range page.Controls() {
-		if isBlank(c) {
+		if isBlank(c) || entered.lost(c) {
 			form.Left = append(form.Left, f.shown(c.Name))
 		} else if chosen := consequence(c); chosen != "" {
 			form.Left = append(form.Left, f.shown(chosen))
@@ -47,7 +86,7 @@ func (f frame) formState(button *state.Control, page state.Page) *FormState {
 }
 
 // checkForm stops a submission that would lack a field, or do more than the lesson's did.
-func (r *run) checkForm(s Step, button *state.Control) error {
+func (r *run) checkForm(s Step, acted string, button *state.Control) error {
 	if s.Form == nil {
 		return nil
 	}
@@ -55,7 +94,13 @@ func (r *run) checkForm(s Step, button *state.Control) error {
 		return slices.ContainsFunc(s.Form.Left, func(name string) bool { return wording.Of(r.values.Fill(name)).Equal(wording.Of(text)) })
 	}
 	for c := range r.page.Controls() {
-		if traitsOf(c).Form == "" || traitsOf(c).Form != traitsOf(button).Form || r.touched[c.Ref] {
+		if traitsOf(c).Form == "" || traitsOf(c).Form != traitsOf(button).Form {
+			continue
+		}
+		if r.entered.lost(c) && s.Form.Whole && !left(c.Name) && c.Ref != acted {
+			return diverged("a field has lost what was entered", quote(r.entered[c.Ref]), fmt.Sprintf("%s holds %s", describeControl(c), quote(c.Value)))
+		}
+		if r.touched[c.Ref] {
 			continue
 		}
 		// Another form may be sent to the same address, but hardly one under the same heading.

@@ -23,6 +23,7 @@ type teacher struct {
 	settled  []string
 	tabs     []string
 	standing notices
+	entries  entries
 	vault    *vault
 }
 
@@ -34,7 +35,7 @@ type boundInput struct {
 func newTeacher(inputs template.Values, origin string, v *vault) *teacher {
 	values := template.Values{}
 	maps.Copy(values, inputs)
-	return &teacher{frame: frame{values: values, origin: origin}, bound: map[string]boundInput{}, standing: notices{}, vault: v}
+	return &teacher{frame: frame{values: values, origin: origin}, bound: map[string]boundInput{}, standing: notices{}, entries: entries{}, vault: v}
 }
 
 func (t *teacher) steps(events []event) ([]Step, error) {
@@ -52,6 +53,7 @@ func (t *teacher) steps(events []event) ([]Step, error) {
 			return nil, err
 		}
 		t.settled = append(t.settled, s.uses()...)
+		t.entries.note(e.action, e.outcome.Page)
 		makes := t.findMade(e, events[i+1:])
 		s.Expect = t.expectation(e, events[i+1:])
 		s.Expect.Makes = makes
@@ -132,7 +134,7 @@ func (t *teacher) step(e event) (s Step, err error) {
 		if c == nil || button.Ref != c.Ref {
 			s.Activates = t.fingerprint(button, t.settled, e.views()...)
 		}
-		s.Form = t.formState(button, e.before)
+		s.Form = t.formState(button, e.before, t.entries)
 	}
 	if e.target.Dialog != nil {
 		s.Dialog = t.shown(e.target.Dialog.Message)

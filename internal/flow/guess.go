@@ -263,7 +263,7 @@ func (r *run) guessedSubmit(ctx context.Context, field *state.Control) error {
 	if blank := firstControl(before, func(c *state.Control) bool { return isBlank(c) && traitsOf(c).Form == traitsOf(field).Form }); blank != nil {
 		return needsAgent("the form is filled in, but for the required %s", describeControl(blank))
 	}
-	if err := r.guessed(ctx, Step{Kind: action.Click, Target: r.exactly(buttons[0]), Form: r.formState(buttons[0], before)}); err != nil {
+	if err := r.guessed(ctx, Step{Kind: action.Click, Target: r.exactly(buttons[0]), Form: r.formState(buttons[0], before, nil)}); err != nil {
 		return err
 	}
 	said := wording.Of(newLines(before, r.page)...)

@@ -129,7 +129,10 @@ func (e *Engine) teach(_ context.Context, lesson Lesson, v *vault) (Learned, tem
 	if failed := slices.IndexFunc(events, func(each event) bool { return each.failed }); failed >= 0 {
 		notes = append(notes, fmt.Sprintf("Step %d ended in an error, at which a run will stop. Teach it in another way.", failed+1))
 	}
-	e.diary.saved = e.diary.end()
+	if e.diary.savedAs != lesson.Name && e.diary.saved > e.diary.dropped+start && e.diary.saved < e.diary.end() {
+		notes = append(notes, fmt.Sprintf("This flow also repeats the steps that were saved as %q. If it should not, open an address and teach it again.", e.diary.savedAs))
+	}
+	e.diary.saved, e.diary.savedAs = e.diary.end(), lesson.Name
 	r := run{Engine: e, frame: t.frame}
 	for _, s := range f.Steps {
 		if s.SignIn {

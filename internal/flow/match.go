@@ -195,8 +195,7 @@ func (s *search) picked(c *state.Control) bool {
 		var held bool
 		switch {
 		case slices.ContainsFunc(t.Row, has) && len(traits.Row) > 0:
-			held = slices.ContainsFunc(traits.Row, func(text string) bool { return mentions(text, s.values[name]) }) &&
-				rowHolds(t.Row, name, traits.Row, s.isLabel, s.values)
+			held = s.rowIsFor(c, name)
 		case has(t.Name):
 			held = holds(t.Name, name, c.Name, s.values)
 		case has(t.Section):
@@ -212,6 +211,22 @@ func (s *search) picked(c *state.Control) bool {
 		}
 	}
 	return true
+}
+
+// rowIsFor reports whether a control's row is the input's own, and not one that merely names it.
+func (s *search) rowIsFor(c *state.Control, name string) bool {
+	t, row := s.target, traitsOf(c).Row
+	pattern := t.Row[slices.IndexFunc(t.Row, hasPlace(name))]
+	if !slices.ContainsFunc(row, func(text string) bool { return holds(pattern, name, text, s.values) }) {
+		return false
+	}
+	if hasPlace(name)(t.Href) && s.hrefFit(c) == agrees {
+		return true
+	}
+	if fit := s.columnFit(c, name, pattern); fit != unknown {
+		return fit == agrees
+	}
+	return rowHolds(t.Row, name, row, s.isLabel, s.values)
 }
 
 // isLabel reports a text that all of several rows have, which therefore names none of them.

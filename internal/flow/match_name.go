@@ -48,6 +48,8 @@ func (s *search) nameFit(c *state.Control) float64 {
 		return 0
 	case len(added) == 0 && len(dropped) == 0 && inSameOrder(want, name):
 		return sameMeaning
+	case savesOrCreates(want, name, added, dropped) && traitsOf(c).Submits && s.sameFunction(c):
+		return reworded
 	case len(added.Weighty()) > 0 || len(dropped.Weighty()) > 0 || len(was.Shared(is)) == 0:
 		return 0
 	case s.mayDrop(c, was, added, dropped) && s.mayAdd(c, added):
@@ -77,6 +79,12 @@ func (s *search) recordNameFit(c *state.Control, added, dropped wording.Words) f
 		return reworded
 	}
 	return 0
+}
+
+// savesOrCreates reports "Save" in the place of "Create" or "Add", or the reverse, and no other change.
+func savesOrCreates(a, b string, added, dropped wording.Words) bool {
+	return len(added) == 1 && len(dropped) == 1 && append(added, dropped...).Equal(wording.Of("save create")) &&
+		slices.Contains(wording.Tokens(a+" "+b), "save") && !slices.Contains(wording.Tokens(a+" "+b), "new")
 }
 
 // inSameOrder is false for "From EUR to USD" and "From USD to EUR", where the order is the meaning.

@@ -60,7 +60,8 @@ func changedNothing(e event, later []event) bool {
 		return !o.Changed || slices.ContainsFunc(later, func(next event) bool { return sameControl(e.target.Control, next.target.Control) })
 	}
 	caused := o.Changed || o.Navigation != nil || o.Page.Dialog != nil || o.ClosedTab != "" || len(o.Messages)+len(o.NewTabs)+len(o.Downloads) > 0
-	givesFocus := len(later) > 0 && later[0].action.Kind == action.Press
+	// A move of the focus shows nothing, but it commits a field or aims the next key.
+	givesFocus := e.action.Key == "Tab" || len(later) > 0 && later[0].action.Kind == action.Press
 	return (e.action.Kind == action.Click || e.action.Kind == action.Press) && !caused && !givesFocus
 }
 

@@ -56,6 +56,7 @@ type diary struct {
 	page, whole state.Page
 	// replayed and saved are the positions at which a flow last ran, and a lesson was last saved.
 	replayed, saved int
+	savedAs         string
 }
 
 // These bound the memory that an agent's steps take.

@@ -47,7 +47,9 @@ type run struct {
 	standing notices
 	tabs     []string
 	// touched holds the refs of the controls that the run has set.
-	touched  map[string]bool
+	touched map[string]bool
+	// entered holds what the fields showed once the run had filled them in, by ref.
+	entered  entries
 	signedIn bool
 
 	confidence, weakest float64
@@ -205,6 +207,7 @@ func (r *run) validate(ctx context.Context, s Step, aimed aim, last bool, starte
 	}
 	r.notice = e.outcome.Notice
 	r.readMade(s, e.outcome, &v)
+	r.entered.note(e.action, r.page)
 	t := Transition{
 		Step: r.at, Action: s.describe(r.shownValues()), Expected: s.Expect.describe(r.shownValues()),
 		Seen: describeOutcome(e.before, e.outcome, r.origin), Energy: v.energy, Findings: v.findings,

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/pilothouse-dev/pilothouse/action"
@@ -174,6 +175,49 @@ func TestLookAlikes(t *testing.T) {
 				a.ends(job(nil), flow.Diverged)
 			} else {
 				a.ends(job(nil), flow.Done, c.want)
+			}
+		})
+	}
+}
+
+// TestPickingARow teaches the press of Bob's button, and replays it for Cy. Only the row says whose a button is.
+func TestPickingARow(t *testing.T) {
+	table := func(rows ...string) page {
+		html := "<h1>People</h1><table>"
+		for _, row := range rows {
+			cells, id, isRecord := strings.Cut(row, "=")
+			html += "<tr><td>" + strings.ReplaceAll(cells, "|", "<td>") + "<td>"
+			if isRecord {
+				html += `<form method=post action=/star><button name=id value=` + id + `>Star</button></form>`
+			} else {
+				html += "Actions"
+			}
+		}
+		return static(html + "</table>")
+	}
+	headed, bare := table("Name|Manager", "Ada|Eve=a", "Bob|Eve=b"), table("Ada=a", "Bob=b")
+	for name, c := range map[string]struct {
+		before, after page
+		heals         bool
+	}{
+		"columns swap":                     {headed, table("Manager|Name", "Cy|Ada=a", "Eve|Cy=c"), true},
+		"columns swap, and Cy has no row":  {headed, table("Manager|Name", "Cy|Ada=a"), false},
+		"a column comes first":             {headed, table("City|Name", "Rome|Ada=a", "Oslo|Cy=c"), true},
+		"headers come with a first column": {bare, table("City|Person", "Rome|Ada=a", "Oslo|Cy=c"), true},
+		"initials and labels come first":   {bare, table("AL|Name:|Ada=a", "CY|Name:|Cy=c"), true},
+		"Cy is only a manager":             {bare, table("Ada|Cy=a"), false},
+		"Cy is archived":                   {bare, table("Ada=a", "Cy (archived)=c"), false},
+		"another letter case":              {bare, table("Ada=a", "CY=c"), false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			a := onMock(t, map[string]page{"/": c.before, "/star": static("<h1>Done</h1>")})
+			a.open("/")
+			a.click("Star", "Bob")
+			a.save(flow.Lesson{Inputs: values{"person": "Bob"}})
+			if a.set("/", c.after); c.heals {
+				a.ends(job(values{"person": "Cy"}), flow.Done, "/star id=c")
+			} else {
+				a.ends(job(values{"person": "Cy"}), flow.Diverged)
 			}
 		})
 	}

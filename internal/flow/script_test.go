@@ -71,6 +71,27 @@ func TestOverlaysInChromium(t *testing.T) {
 	a.ends(impatient, flow.Diverged)
 }
 
+func TestAFieldThatChangesWhatWasTyped(t *testing.T) {
+	t.Parallel()
+	a := inChromium(t, invoices())
+	form := func(amount, note string) {
+		a.set("/new", invoiceForm(`<p><label>Amount <input name=amount `+amount+`></label><p><label>Note <input name=note `+note+`></label>`, saveButton))
+	}
+	form("", "")
+	a.open("/new?customer=Bob")
+	a.fill("Amount", "120")
+	a.fill("Note", "x")
+	a.click("Save draft")
+	a.save(flow.Lesson{Inputs: invoiceLesson.Inputs})
+
+	form(`onblur="value = (+value).toFixed(2)"`, "")
+	a.ends(forCy, flow.Done, "/save amount=75.00&customer=Cy&note=x")
+	form(`onblur="value = value / 100"`, "")
+	a.says(a.ends(forCy, flow.Diverged).Seen, `"0.75"`)
+	form("", `oninput="form.amount.value = ''"`)
+	a.says(a.ends(forCy, flow.Diverged).Reason, "lost what was entered")
+}
+
 func TestAJobAcrossTabs(t *testing.T) {
 	t.Parallel()
 	pages := invoices()

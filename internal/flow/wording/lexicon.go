@@ -34,7 +34,7 @@ const deeds = `send publish unpublish pay charge buy checkout delete discard can
 
 const qualifiers = `not no dont never without except all every everyone everything only other another bulk entire
 	test preview trial permanently forever immediately final live production public private recurring template
-	discount tax vat fee tip deposit credit cent percent percentage % thousand million due paid owed outstanding
+	discount tax vat fee tip deposit credit cent percent percentage % thousand million paid
 	old current previous confirm confirmation repeat again billing shipping delivery min minimum max maximum
 	start end from until first last second secondary alternative cc bcc per daily weekly monthly yearly annual
 	admin owner limit`

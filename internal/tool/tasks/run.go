@@ -106,7 +106,7 @@ func (a *Agent) Run(ctx context.Context, task flow.Task, read extract.Options) R
 		reply.Metrics.DurationMs = time.Since(started).Milliseconds()
 	}
 	if reply.Status != flow.Done {
-		if reply.Wrote = result.Wrote; result.Page.URL != "" {
+		if reply.Wrote = result.Wrote; len(result.Page.Lines) > 0 || result.Page.Dialog != nil {
 			reply.Page = snapshot.Text(result.Page)
 		}
 	}
