@@ -19,11 +19,14 @@ func (s *Session) CallOn(ctx context.Context, ref string, bundle Bundle, method 
 }
 
 // RunInPage awaits a script in the page's own world, in the tab or cross-site frame that holds a control.
-func (s *Session) RunInPage(ctx context.Context, ref, script string) error {
+func (s *Session) RunInPage(ctx context.Context, ref, script string) (json.RawMessage, error) {
 	c, err := s.control(ref)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	_, err = evaluated(ctx, c.document, cdp.Send(c.session, runtime.Evaluate, runtime.EvaluateParams{Expression: script, AwaitPromise: new(true)}), answerLimit)
-	return err
+	result, err := evaluated(ctx, c.document, cdp.Send(c.session, runtime.Evaluate, runtime.EvaluateParams{Expression: script, AwaitPromise: new(true)}), answerLimit)
+	if err != nil {
+		return nil, err
+	}
+	return json.RawMessage(result.Value), nil
 }

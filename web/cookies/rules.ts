@@ -9,7 +9,7 @@ interface Options {
   limitMs: number;
 }
 
-/** Returns whether a rule ran to its end in time. */
+/** Returns whether a rule knew the banner, once that rule has ended or the time is up. */
 export async function optOut({ accepting, limitMs }: Options): Promise<boolean> {
   // Some rules dismiss a banner by pressing its only button.
   const veto = (event: Event): void => {
@@ -27,16 +27,15 @@ export async function optOut({ accepting, limitMs }: Options): Promise<boolean> 
   );
   consent.parseDeclarativeRules({ autoconsent: [], compact: filterCompactRules(rules as unknown as IndexedCMPRuleset, { url: location.href, mainFrame: window === top }) });
 
-  const run = async (): Promise<boolean> => {
-    for (const platform of await consent.findCmp(0)) {
-      if (!platform.isCosmetic && (await platform.detectPopup())) return platform.optOut();
-    }
-    return false;
-  };
-  addEventListener('click', veto, true);
-  const running = run()
-    .catch(() => false)
-    .finally(() => removeEventListener('click', veto, true));
-  const timeUp = new Promise<boolean>(resolve => AbortSignal.timeout(limitMs).addEventListener('abort', () => resolve(false)));
-  return Promise.race([running, timeUp]);
+  for (const platform of await consent.findCmp(0)) {
+    if (platform.isCosmetic || !(await platform.detectPopup())) continue;
+    addEventListener('click', veto, true);
+    const running = platform
+      .optOut()
+      .catch(() => {})
+      .finally(() => removeEventListener('click', veto, true));
+    await Promise.race([running, new Promise(resolve => AbortSignal.timeout(limitMs).addEventListener('abort', resolve))]);
+    return true;
+  }
+  return false;
 }

@@ -57,8 +57,11 @@ func (s *Session) Perform(ctx context.Context, a action.Action, view state.View)
 	if !onlyLooks && (outcome.Navigation == nil || outcome.Navigation.Status == 0) && outcome.NewTabs == nil && outcome.Page.Document != "" {
 		s.busy = outcome.Page.Document
 	}
-	if err == nil && outcome.Page.Document != s.busy && s.reject(ctx, &outcome.Page, view) {
+	if url := outcome.Page.URL; err == nil && outcome.Page.Document != s.busy && s.reject(ctx, &outcome.Page, view) {
 		outcome.Notes, outcome.Changed = append(outcome.Notes, rejected), true
+		if outcome.Page.URL != url {
+			outcome.Navigation = &action.Navigation{URL: outcome.Page.URL, Status: outcome.Page.Status}
+		}
 	}
 	return outcome, err
 }
@@ -79,22 +82,24 @@ func (s *Session) reject(ctx context.Context, page *state.Page, view state.View)
 		return false
 	}
 	buttons := answerButtons(*page)
-	button := s.firstInBanner(ctx, buttons[rejects])
-	next := action.Action{Kind: action.Wait}
-	if button != nil {
-		next = action.Action{Kind: action.Click, Ref: button.Ref}
-	} else if button = s.firstInBanner(ctx, buttons[accepts]); button != nil {
-		_ = s.RunInPage(ctx, button.Ref, rulesScript(buttons[accepts]))
-	} else {
+	button := s.firstInBanner(ctx, slices.Concat(buttons[rejects], buttons[accepts]))
+	if button == nil {
 		return false
 	}
 	s.tried = page.Document
+	next := action.Action{Kind: action.Click, Ref: button.Ref}
+	if answerOf(button.Name) != rejects {
+		if known, _ := s.RunInPage(ctx, button.Ref, rulesScript(buttons[accepts])); string(known) == "false" {
+			return false
+		}
+		next = action.Action{Kind: action.Wait}
+	}
 	outcome, _ := s.Session.Perform(ctx, next, view)
 	if outcome.Page.URL == "" {
 		return false
 	}
 	*page = outcome.Page
-	return !slices.ContainsFunc(slices.Collect(page.Controls()), func(c *state.Control) bool { return c.Name == button.Name && c.Ref == button.Ref })
+	return !slices.ContainsFunc(slices.Collect(page.Controls()), func(c *state.Control) bool { return c.Ref == button.Ref })
 }
 
 // answerButtons finds the controls that say yes or no, on a page that speaks of cookies.
@@ -108,6 +113,11 @@ func answerButtons(page state.Page) map[answer][]*state.Control {
 	if len(buttons) == 0 || !slices.ContainsFunc(page.Lines, func(line state.Line) bool { return mentionsCookies().MatchString(line.Text()) }) {
 		return nil
 	}
+	for a, all := range buttons {
+		if len(all) > maxButtons {
+			buttons[a] = slices.Concat(all[:maxButtons/2], all[len(all)-maxButtons/2:])
+		}
+	}
 	return buttons
 }
 
@@ -116,13 +126,10 @@ func isButton(c *state.Control) bool {
 }
 
 func (s *Session) firstInBanner(ctx context.Context, buttons []*state.Control) *state.Control {
-	if len(buttons) > maxButtons {
-		buttons = slices.Concat(buttons[:maxButtons/2], buttons[len(buttons)-maxButtons/2:])
-	}
 	for _, button := range buttons {
 		var text string
 		raw, err := s.CallOn(ctx, button.Ref, browser.Bundle{Name: "cookies", Source: bannerSource}, "bannerText")
-		if err == nil && json.Unmarshal(raw, &text) == nil && announcesCookies().MatchString(text) {
+		if err == nil && json.Unmarshal(raw, &text) == nil && announcesCookies(text) {
 			return button
 		}
 	}

@@ -33,17 +33,20 @@ func bar(content string) string {
 func TestBanners(t *testing.T) {
 	banner := bar(notice + buttons("Accept all", "Reject all"))
 	for name, c := range map[string]struct{ html, pressed string }{
-		"in German":        {bar("Wir verwenden Cookies." + buttons("Alle akzeptieren", "Nur notwendige Cookies")), "Nur notwendige Cookies"},
-		"in Japanese":      {bar("当サイトはクッキーを使用します。" + buttons("同意する", "すべて拒否")), "すべて拒否"},
-		"in the flow":      {`<div class=cookie-notice>` + notice + buttons("OK", "No thanks") + `</div>`, "No thanks"},
-		"in a frame":       {`<iframe src="{{cross}}/frame" style="position:fixed;bottom:0;width:90%"></iframe>`, "Decline"},
-		"in a shadow":      {`<x-bar><template shadowrootmode=open>` + banner + `</template></x-bar>`, "Reject all"},
-		"modal":            {`<dialog id=d><div>` + notice + buttons("Agree", "Continue without agreeing") + `</div></dialog><script>d.showModal()</script>`, "Continue without agreeing"},
-		"only accepts":     {bar(notice + buttons("Accept", "Reject and subscribe")), ""},
-		"an article":       {`<article><p>` + notice + buttons("Reject all") + `</article>`, ""},
-		"an order":         {`<div role=dialog>Ada ordered 12 chocolate cookies.` + buttons("Accept", "Decline") + `</div>`, ""},
-		"a row":            {bar(`<table><tr><td>Use cookies for sessions<td>` + buttons("Reject") + `</table>`), ""},
-		"beside a request": {`<div role=dialog>Bob invites you.` + buttons("Decline") + `</div>` + banner, "Reject all"},
+		"in German":           {bar("Wir verwenden Cookies." + buttons("Alle akzeptieren", "Nur notwendige Cookies")), "Nur notwendige Cookies"},
+		"in Japanese":         {bar("当サイトはクッキーを使用します。" + buttons("同意する", "すべて拒否")), "すべて拒否"},
+		"in the flow":         {`<div class=cookie-notice>` + notice + buttons("OK", "No thanks") + `</div>`, "No thanks"},
+		"a plain strip":       {`<div>This site needs cookies.` + buttons("Allow", "Deny") + `</div>`, "Deny"},
+		"under a backdrop":    {`<div style="position:fixed;inset:0"><h2>Your privacy</h2><p>Cookies keep us going.</p><div>` + buttons("Agree", "Disagree") + `</div></div>`, "Disagree"},
+		"the page's own form": {`<main><h1>Settings</h1><div>` + notice + buttons("Accept", "Reject") + `</div></main>`, ""},
+		"in a frame":          {`<iframe src="{{cross}}/frame" style="position:fixed;bottom:0;width:90%"></iframe>`, "Decline"},
+		"in a shadow":         {`<x-bar><template shadowrootmode=open>` + banner + `</template></x-bar>`, "Reject all"},
+		"modal":               {`<dialog id=d><div>` + notice + buttons("Agree", "Continue without agreeing") + `</div></dialog><script>d.showModal()</script>`, "Continue without agreeing"},
+		"only accepts":        {bar(notice + buttons("Accept", "Reject and subscribe")), ""},
+		"an article":          {`<article><p>` + notice + buttons("Reject all") + `</article>`, ""},
+		"an order":            {`<div role=dialog>Ada ordered 12 chocolate cookies.` + buttons("Accept", "Decline") + `</div>`, ""},
+		"a row":               {bar(`<table><tr><td>Use cookies for sessions<td>` + buttons("Reject") + `</table>`), ""},
+		"beside a request":    {`<div role=dialog>Bob invites you.` + buttons("Decline") + `</div>` + banner, "Reject all"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			site := browsertest.NewSite(t, map[string]string{"/": article + c.html, "/frame": `<div>` + notice + buttons("Accept", "Decline") + `</div>`})

@@ -100,14 +100,22 @@ const (
 	cookieWords = `cookie|tracking technolog|trackers|traceurs|témoins|ciastecz|çerez|eväste|kakor|süti|informasjonskapsl|куки|クッキー|쿠키`
 	usingWords  = `\bus(e|es|ed|ing|a|an|o|am\w*)\b|\bstor(e|es|ing)\b|consent|verwend|nutz|setz|einwillig|utili[sz]|dépos|gebruik|plaats|använd|` +
 		`bru[gk]er|käyt|używa|korzyst|použív|využív|folos|használ|kullan|использ|використ|χρησιμοποι|使用|利用|사용`
-	// The framework of IAB Europe has a fixed sentence that need not name cookies.
-	deviceWords = `access information on (a|your) device|informationen auf einem endgerät|informations sur un (appareil|terminal)`
+	purposeWords = `(this|our) (web ?)?site|privacy|personali[sz]|analytic|advert|\bads\b|experience|browsing|preferences|essential|necessary|` +
+		`(accept|allow|reject|decline)( all| optional)? cookies|cookies help|datenschutz|werbung|notwendig|diese (web)?se?ite|vie privée|publicit|` +
+		`expérience|ce site|privacidad|publicidad|experi[eê]ncia|este s[ií]t|esperienza|questo sito|deze (web)?site`
+	// Banners that follow IAB Europe's framework have fixed sentences that need not name cookies.
+	deviceWords = `we (value|respect|care about) your privacy|access information on (a|your) device|informationen auf einem endgerät|informations sur un (appar|terminal)`
 )
 
 var (
 	mentionsCookies = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)` + cookieWords + `|` + deviceWords) })
-	// A site says that it uses cookies; an order for biscuits, or a ticket about a cookie policy, does not.
-	announcesCookies = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(` + usingWords + `)[^.!?。]{0,80}(` + cookieWords + `)|(` + cookieWords + `)[^.!?。]{0,50}(` + usingWords + `)|` + deviceWords)
+	usesCookies     = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(` + usingWords + `)[^.!?。]{0,80}(` + cookieWords + `)|(` + cookieWords + `)[^.!?。]{0,50}(` + usingWords + `)|` +
+			purposeWords + `|` + deviceWords)
 	})
 )
+
+// announcesCookies tells a site that says it uses cookies, or what for, from an order for biscuits.
+func announcesCookies(text string) bool {
+	return mentionsCookies().MatchString(text) && usesCookies().MatchString(text)
+}

@@ -24,11 +24,11 @@ func TestLabels(t *testing.T) {
 func TestAnnouncements(t *testing.T) {
 	for want, texts := range map[bool]string{
 		true: "We use cookies to personalise ads.|Cookies are used for analytics|Diese Website verwendet Cookies|Nous utilisons des cookies|" +
-			"当サイトはCookieを使用します|Store and/or access information on a device",
+			"Cookies help us deliver our services|This site has cookies|Allow cookies?|We value your privacy|当サイトはCookieを使用します|Store and/or access information on a device",
 		false: "Order 12: chocolate cookies for Ada|Update the cookie policy on the website|Use the side door. Cookies are in the kitchen",
 	} {
 		for text := range strings.SplitSeq(texts, "|") {
-			if announcesCookies().MatchString(text) != want {
+			if announcesCookies(text) != want {
 				t.Errorf("%q: want %v", text, want)
 			}
 		}

@@ -35,8 +35,9 @@ func (n *Network) Judge(ctx context.Context, r browser.Request) error {
 	if lists != nil && !r.Top && isAd(lists, r) {
 		return browser.ErrUnwanted
 	}
-	// The proxy would refuse a tab's document too, but leave the tab on an error page.
-	if server == nil || r.Top {
+	// The proxy would refuse a tab's document too, but leave the tab on an error page. One that is never used
+	// may have been overruled by a company's policy for the browser.
+	if server == nil || r.Top || !server.Used() {
 		return n.refusal(ctx, r.URL)
 	}
 	return nil

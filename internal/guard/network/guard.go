@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/pilothouse-dev/pilothouse/action"
 	"github.com/pilothouse-dev/pilothouse/adapter"
@@ -42,6 +44,10 @@ func (n *Network) admit(ctx context.Context, s *step.Step) error {
 			return err
 		}
 		return n.refusal(ctx, a.URL)
+	}
+	// A person at the window can open a file, or the browser's own settings.
+	if scheme, _, _ := strings.Cut(s.Target.PageURL, ":"); !slices.Contains([]string{"", "http", "https", "about", "blob"}, scheme) {
+		return action.Refuse(action.NotAllowed, "this tab shows a %s: page. Only http and https pages can be acted on.", scheme)
 	}
 	if err := n.stay(s.Target.PageURL); err != nil {
 		return err

@@ -32,6 +32,8 @@ func (n *Network) BeforeLaunch(_ context.Context, launch *chrome.Options) error 
 		// UDP does not pass through the proxy. A headless shell reads the last flag, and Chrome the one before.
 		"--disable-quic", "--webrtc-ip-handling-policy=disable_non_proxied_udp", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 	)
+	// An error page would otherwise ask again by itself, at a time that no action accounts for.
+	launch.Flags = append(launch.Flags, "--disable-auto-reload")
 	launch.DisabledFeatures = append(launch.DisabledFeatures, "NetworkTimeServiceQuerying")
 	Trust(launch, n.settings.Authorities)
 	if len(n.settings.Authorities) > 0 {

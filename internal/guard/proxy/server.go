@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httputil"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/pilothouse-dev/pilothouse/internal/guard/hosts"
@@ -24,6 +25,7 @@ type Server struct {
 	plain    net.Listener
 	stop     context.CancelFunc
 	running  sync.WaitGroup
+	used     atomic.Bool
 	failures recent[hosts.Host, error]
 
 	mu      sync.Mutex
@@ -72,6 +74,9 @@ func (s *Server) Failure(h hosts.Host) error {
 	return err
 }
 
+// Used reports whether a browser has ever asked for a connection.
+func (s *Server) Used() bool { return s.used.Load() }
+
 // Drop cuts the open connections to h, so that the next request is judged afresh.
 func (s *Server) Drop(h hosts.Host) {
 	s.mu.Lock()
@@ -106,6 +111,7 @@ func (s *Server) carry(ctx context.Context, browser net.Conn) {
 	if err != nil {
 		return
 	}
+	s.used.Store(true)
 	defer s.track(browser, h)()
 	site, err := s.dialer.Dial(ctx, h)
 	s.failures.put(h, err)
