@@ -152,11 +152,26 @@ func (in *instance) cause(id network.RequestID, url, browserError string) error 
 	if verdict := in.verdicts[id]; verdict != nil {
 		return verdict
 	}
-	// A proxy that cannot connect can only hang up.
-	if filter := in.browser.options.Filter; filter != nil && (browserError == "net::ERR_SOCKS_CONNECTION_FAILED" || browserError == "net::ERR_EMPTY_RESPONSE") {
+	if filter := in.browser.options.Filter; filter != nil && mayBeProxys(browserError) {
 		return filter.Failure(url)
 	}
 	return nil
+}
+
+// mayBeProxys reports the errors of a proxy that cannot connect, and can only refuse or hang up.
+func mayBeProxys(browserError string) bool {
+	return browserError == "net::ERR_SOCKS_CONNECTION_FAILED" || browserError == "net::ERR_EMPTY_RESPONSE"
+}
+
+// causeOfFailedLoad is cause for a navigation, whose answer can come ahead of the event that says which hop failed.
+func (t *tab) causeOfFailedLoad(ctx context.Context, browserError string) error {
+	if browserError == "" {
+		return nil
+	}
+	if mayBeProxys(browserError) {
+		_ = t.until(ctx, answerLimit, func() bool { return t.turnedAway != nil || t.loaded }) // The error page comes last.
+	}
+	return read(t.in, func() error { return t.turnedAway })
 }
 
 // failFor ends a request that has a cause of ours.

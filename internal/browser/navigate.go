@@ -37,8 +37,8 @@ func (p *performance) navigate(ctx context.Context) error {
 		return err
 	}
 	result, err := pending.Wait(ctx)
-	if cause := read(t.in, func() error { return t.turnedAway }); err == nil && result.ErrorText != "" {
-		err = cause
+	if err == nil {
+		err = t.causeOfFailedLoad(ctx, result.ErrorText)
 	}
 	switch {
 	case action.RefusalReason(err) != "":

@@ -3,6 +3,7 @@ package ads
 import (
 	"iter"
 	"regexp/syntax"
+	"slices"
 	"strings"
 )
 
@@ -11,8 +12,9 @@ const noToken = 0
 
 // index files each rule under one token, a run of letters and digits that every URL it matches must have.
 type index struct {
-	rules   []rule
-	byToken map[uint32][]int32
+	rules []*rule
+	// entries is sorted, and each is a token's hash followed by the number of a rule.
+	entries []uint64
 }
 
 // build picks each rule's rarest token, so that few rules share one.
@@ -28,7 +30,7 @@ func (x *index) build() {
 			uses[token]++
 		}
 	}
-	x.byToken = make(map[uint32][]int32, len(x.rules))
+	x.entries = make([]uint64, len(x.rules))
 	for i := range x.rules {
 		best := uint32(noToken)
 		for _, token := range tokens[i] {
@@ -36,14 +38,16 @@ func (x *index) build() {
 				best = token
 			}
 		}
-		x.byToken[best] = append(x.byToken[best], int32(i))
+		x.entries[i] = uint64(best)<<32 | uint64(i)
 	}
+	slices.Sort(x.entries)
 }
 
 func (x *index) matches(s *subject) bool {
 	for _, token := range s.tokens {
-		for _, i := range x.byToken[token] {
-			if x.rules[i].matches(s) {
+		at, _ := slices.BinarySearch(x.entries, uint64(token)<<32)
+		for ; at < len(x.entries) && uint32(x.entries[at]>>32) == token; at++ {
+			if x.rules[uint32(x.entries[at])].matches(s) {
 				return true
 			}
 		}

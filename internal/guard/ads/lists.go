@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -77,6 +78,8 @@ func (l *Lists) keepFresh(ctx context.Context) {
 		if l.versions() != read {
 			read = l.read()
 		}
+		// Parsing leaves several times the matcher's size behind, which an idle server would keep.
+		debug.FreeOSMemory()
 		select {
 		case <-ctx.Done():
 			return

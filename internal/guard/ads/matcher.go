@@ -10,8 +10,9 @@ import (
 
 // Matcher is a set of parsed lists. It is safe for concurrent use.
 type Matcher struct {
-	// hosts holds the rules that only name a host, which are most of every list, by a hash of that name.
-	hosts map[uint64]party
+	// hosts holds the rules that only name a host, which are most of every list, as sorted hashes of the name.
+	// The lowest bits of each are the rule's parties.
+	hosts []uint64
 	seed  maphash.Seed
 
 	blocks, important, exceptions, exemptPages index
@@ -29,7 +30,7 @@ func Parse(lists ...string) *Matcher {
 			}
 		}
 	}
-	m.hosts = make(map[uint64]party, lines*2/3)
+	m.hosts = make([]uint64, 0, lines)
 	for _, list := range lists {
 		for line := range filters(list) {
 			if !cancelled[line] {
@@ -37,6 +38,7 @@ func Parse(lists ...string) *Matcher {
 			}
 		}
 	}
+	slices.Sort(m.hosts)
 	for _, x := range []*index{&m.blocks, &m.important, &m.exceptions, &m.exemptPages} {
 		x.build()
 	}
@@ -50,11 +52,11 @@ func (m *Matcher) add(line string) {
 	}
 	host, ends := strings.CutSuffix(r.pattern, "^")
 	if plain := r.kinds == anyKind && r.from+r.to+r.methods == "" && !r.exception && !r.important && !r.toEnd; plain && r.anchor == atHost && ends && isHostName(host) {
-		m.hosts[maphash.String(m.seed, host)] |= r.parties
+		m.hosts = append(m.hosts, m.hash(host)|uint64(r.parties))
 		return
 	}
 	// Parsed again from a copy, so that the rule does not keep the whole list in memory.
-	r, _ = parseRule(strings.Clone(line))
+	kept, _ := parseRule(strings.Clone(line))
 	x := &m.blocks
 	switch {
 	case r.exception:
@@ -62,9 +64,9 @@ func (m *Matcher) add(line string) {
 	case r.important:
 		x = &m.important
 	}
-	x.rules = append(x.rules, r)
+	x.rules = append(x.rules, &kept)
 	if r.wholePage {
-		m.exemptPages.rules = append(m.exemptPages.rules, r)
+		m.exemptPages.rules = append(m.exemptPages.rules, &kept)
 	}
 }
 
@@ -87,12 +89,17 @@ func (m *Matcher) Blocks(r Request) bool {
 
 func (m *Matcher) blocksHost(s *subject) bool {
 	for host := s.host; host != ""; _, host, _ = strings.Cut(host, ".") {
-		if m.hosts[maphash.String(m.seed, host)]&s.party != 0 {
-			return true
+		hash := m.hash(host)
+		for _, parties := range []party{s.party, anyParty} {
+			if _, found := slices.BinarySearch(m.hosts, hash|uint64(parties)); found {
+				return true
+			}
 		}
 	}
 	return false
 }
+
+func (m *Matcher) hash(host string) uint64 { return maphash.String(m.seed, host) &^ uint64(anyParty) }
 
 func isHostName(text string) bool {
 	for i := range len(text) {

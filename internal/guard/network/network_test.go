@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,6 +19,7 @@ import (
 	"github.com/pilothouse-dev/pilothouse/internal/config"
 	"github.com/pilothouse-dev/pilothouse/internal/guard/hosts"
 	"github.com/pilothouse-dev/pilothouse/internal/guard/network"
+	"github.com/pilothouse-dev/pilothouse/internal/guard/proxy"
 	"github.com/pilothouse-dev/pilothouse/internal/guard/proxy/proxytest"
 )
 
@@ -30,7 +32,7 @@ type world struct {
 	internet *proxytest.Internet
 }
 
-func newWorld(t *testing.T, serverURL string, adjust func(*config.Settings)) world {
+func newWorld(t *testing.T, serverURL string, adjust func(*config.Settings), upstream ...*url.URL) world {
 	server, _ := hosts.FromURL(serverURL)
 	internet := &proxytest.Internet{Server: &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: int(server.Port)}, Names: map[string]string{
 		"shop.example": "203.0.113.1", "other.example": "203.0.113.2", "ads.example": "203.0.113.3", "example.com": "203.0.113.4",
@@ -39,7 +41,13 @@ func newWorld(t *testing.T, serverURL string, adjust func(*config.Settings)) wor
 	settings := browsertest.Settings(t.TempDir())
 	settings.AllowPrivate = false
 	adjust(&settings)
-	a, err := app.NewOn(settings, network.NewOn(settings, internet.Dialer))
+	a, err := app.NewOn(settings, network.NewOn(settings, func(policy *hosts.Policy) *proxy.Dialer {
+		d := internet.Dialer(policy)
+		for _, via := range upstream {
+			d.Upstream = func(*url.URL) (*url.URL, error) { return via, nil }
+		}
+		return d
+	}))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -163,4 +171,24 @@ func TestAnExtraAuthorityIsTrusted(t *testing.T) {
 	w.Open("https://example.com/")
 	w.Sees("Inspected")
 	w.Fails("navigate", args{"url": "https://shop.example/"}, "ERR_CERT")
+}
+
+func TestTheBrowserGoesThroughTheUsersProxy(t *testing.T) {
+	company := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.Header.Get("Proxy-Authorization") == "" || r.Method == http.MethodConnect:
+			w.WriteHeader(http.StatusProxyAuthRequired)
+		case r.URL.Path == "/away":
+			http.Redirect(w, r, "http://inside.example/", http.StatusFound)
+		default:
+			fmt.Fprint(w, "Fetched ", r.RequestURI)
+		}
+	}))
+	t.Cleanup(company.Close)
+	w := newWorld(t, company.URL, func(*config.Settings) {}, &url.URL{Scheme: "http", User: url.UserPassword("ada", "pw"), Host: "10.9.9.9:3128"})
+	w.Open("http://unresolved.example/a?b")
+	w.Sees(`Fetched http://unresolved\.example/a\?b`)
+	w.Fails("navigate", args{"url": "http://shop.example/away"}, "REFUSED.*inside.example")
+	w.Fails("navigate", args{"url": "https://shop.example/"}, "10.9.9.9:3128.*wants a login")
+	w.dialledOnly("10.9.9.9:3128")
 }
