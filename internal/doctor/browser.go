@@ -11,6 +11,7 @@ import (
 	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/schollz/progressbar/v3"
 
 	"github.com/pilothouse-dev/pilothouse/internal/app"
 	"github.com/pilothouse-dev/pilothouse/internal/browser"
@@ -92,9 +93,18 @@ func (d Doctor) downloadIsOld() bool {
 
 // download keeps only a browser that starts. On Linux it may lack libraries, which a package would bring along.
 func (d Doctor) download(ctx context.Context, launch func(context.Context) (string, error)) (string, error) {
-	bar := terminal.NewBar(d.Log, "Downloading Chrome for Testing")
-	_, err := d.build().Download(ctx, d.ChromeIndex, d.Settings.Home, bar.Update)
-	bar.Close()
+	fmt.Fprintln(d.Log, "Downloading Chrome for Testing")
+	var bar *progressbar.ProgressBar
+	_, err := d.build().Download(ctx, d.ChromeIndex, d.Settings.Home, func(done, total int64) {
+		if bar == nil {
+			bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(d.Log), progressbar.OptionSetVisibility(terminal.Is(d.Log)),
+				progressbar.OptionShowBytes(true), progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond))
+		}
+		_ = bar.Set64(done) // Drawing cannot fail the download.
+	})
+	if bar != nil && terminal.Is(d.Log) {
+		fmt.Fprintln(d.Log)
+	}
 	if err != nil {
 		return "", err
 	}
