@@ -15,8 +15,9 @@ import (
 )
 
 const (
-	longestQuote = 160
-	mostAmounts  = 4
+	longestQuote    = 160
+	mostAmounts     = 4
+	mostParticulars = 6
 )
 
 // question names the site, the control, what it belongs to and any amount. Words from the page stand in quotes.
@@ -38,30 +39,35 @@ func question(s *step.Step, v verdict, shown sight) ask.Question {
 		verb = "choose"
 	default:
 	}
-	message := fmt.Sprintf("The agent wants to %s %s on %s. This seems to %s.", verb, quote(v.subject), site, v.deed.effect())
+	request := fmt.Sprintf("The agent wants to %s %s on %s. This seems to %s.", verb, quote(v.subject), site, v.deed.effect())
+	message := strings.Join(append([]string{request}, particulars(s, v, shown)...), "\n")
+	return ask.Question{Kind: ask.Confirm, URL: address, Subject: v.subject, Message: message, Label: "Allow this once"}
+}
+
+func particulars(s *step.Step, v verdict, shown sight) (lines []string) {
+	t, typed := s.Target, s.Action.Kind == action.Type
 	traits := traitsOf(cmp.Or(t.Activates, t.Control))
 	if where := cmp.Or(strings.Join(traits.Row, " "), traits.Section); where != "" {
-		message += "\nIt stands at: " + quote(where)
+		lines = append(lines, "It stands at: "+quote(where))
 	}
-	if choice := firstCommand(t.Chosen); choice.deed != "" {
-		message += "\nChosen: " + quote(choice.subject)
+	if choice := firstCommand(t.Chosen); choice.deed != "" && choice.subject != v.subject {
+		lines = append(lines, "Chosen: "+quote(choice.subject))
 	}
-	pageText := ""
-	if v.deed == pays {
-		pageText = shown.text()
-		for c := range shown.page.Controls() {
-			if c.Value != "" && said("total").In(phrase.Split(c.Name)) && (s.Action.Kind != action.Type || c.Ref != s.Action.Ref) {
-				message += fmt.Sprintf("\nIn %s: %s", quote(c.Name), quote(c.Value))
-			}
+	for c := range shown.page.Controls() {
+		if c.Value != "" && len(lines) < mostParticulars && said("total").In(phrase.Split(c.Name)) && (!typed || c.Ref != s.Action.Ref) {
+			lines = append(lines, fmt.Sprintf("In %s: %s", quote(c.Name), quote(c.Value)))
 		}
 	}
-	if s.Action.Kind == action.Type && s.Action.Text != "" && t.Control != nil && t.Control.Role != "password" {
-		message += fmt.Sprintf("\nTyped into %s first: %s", quote(t.Control.Name), quote(s.Action.Text))
+	if typed && s.Action.Text != "" && t.Control != nil && t.Control.Role != "password" {
+		lines = append(lines, fmt.Sprintf("Typed into %s first: %s", quote(t.Control.Name), quote(s.Action.Text)))
 	}
-	if amount := amountOf(v.subject, t.Surroundings, pageText); amount != "" {
-		message += "\nAmount shown: " + amount
+	if v.deed != pays {
+		shown = sight{} // The amounts elsewhere on the page have nothing to do with it.
 	}
-	return ask.Question{Kind: ask.Confirm, URL: address, Subject: v.subject, Message: message, Label: "Allow this once"}
+	if amount := amountOf(v.subject, t.Surroundings, shown.text()); amount != "" {
+		lines = append(lines, "Amount shown: "+amount)
+	}
+	return lines
 }
 
 // amountOf prefers the control's own amount, then a total, and the nearer text to the farther.

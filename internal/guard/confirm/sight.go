@@ -26,8 +26,7 @@ var timePattern = sync.OnceValue(func() *regexp.Regexp {
 type sight struct {
 	target action.Target
 	page   state.Page
-	// lines hold the page's words and values.
-	lines []string
+	lines  []string
 }
 
 func look(ctx context.Context, browser adapter.Adapter, a action.Action) (s sight, err error) {
@@ -35,13 +34,7 @@ func look(ctx context.Context, browser adapter.Adapter, a action.Action) (s sigh
 		return s, err
 	}
 	for _, line := range s.page.Lines {
-		text := line.Text()
-		for _, part := range line.Parts {
-			if c := part.Control; c != nil && (c.Value != "" || c.Is("checked")) {
-				text += fmt.Sprintf(" %q %t", c.Value, c.Is("checked"))
-			}
-		}
-		s.lines = append(s.lines, text)
+		s.lines = append(s.lines, line.Text())
 	}
 	s.target, err = browser.Inspect(ctx, a)
 	return s, err

@@ -78,7 +78,7 @@ func TestDownloadNames(t *testing.T) {
 func TestDownloadsAtTheSameTimeOverwriteNothing(t *testing.T) {
 	d := Downloads{Folder: t.TempDir()}
 	var all sync.WaitGroup
-	for _, name := range strings.Split("abcdefgh", "") {
+	for name := range strings.SplitSeq("abcdefgh", "") {
 		part := write(t, filepath.Join(d.Folder, name))
 		all.Go(func() {
 			path, err := d.Keep(part, "report.pdf")

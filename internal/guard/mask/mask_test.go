@@ -214,3 +214,22 @@ func BenchmarkPage(b *testing.B) {
 		})
 	}
 }
+
+func BenchmarkText(b *testing.B) {
+	m := maskerOf(key)
+	for name, unit := range map[string]string{
+		"markup":  `<tr><td>Order 7 &amp; more<td><a href="/o/7?from=a%20list">Open</a>`,
+		"base64":  toBase64(toBase64(toBase64("ordinary words in layers &amp; <b>%41</b> "))),
+		"escapes": `%25252541&amp;amp;amp;<i>\\\\u0041...`,
+		"secrets": key + " ",
+	} {
+		for _, size := range []int{100_000, 1_000_000} {
+			text := strings.Repeat(unit, size/len(unit))
+			b.Run(fmt.Sprint(name, " ", size), func(b *testing.B) {
+				for b.Loop() {
+					m.Text(text)
+				}
+			})
+		}
+	}
+}

@@ -62,7 +62,7 @@ func mayBeWall(page state.Page) bool {
 
 func hasCue(text string) bool {
 	words := phrase.Split(text)
-	cues := []string{"sign in", "one time code", "code sent", "approval", "link", "inbox", "passkey", "bank", "human", "captcha", "checking", "waiting", "denied"}
+	cues := []string{"sign in", "one time code", "code sent", "approval", "link", "inbox", "passkey", "bank", "human", "captcha", "checking", "waiting", "denied", "device", "link word", "robot", "second step"}
 	return slices.ContainsFunc(cues, func(cue string) bool { return said(cue).In(words) })
 }
 
@@ -105,6 +105,7 @@ func (s *scene) wantsHuman() bool {
 	// A check that may clear by itself has its widget too.
 	widget := s.page.Challenge && !s.isBrowserCheck()
 	hasSomethingToDo := len(s.frames)+len(s.fields)+len(s.buttons) > 0
+	widget = widget || hasSomethingToDo && said("captcha").Is(s.lead)
 	return (unanswered || widget) && s.isBare(smallPage) && !s.isEssay() ||
 		s.tells("human") && (hasSomethingToDo || !s.tells("checking") && (s.titled("human") || s.isBare(tinyPage)))
 }
@@ -126,8 +127,9 @@ func (s *scene) isBlocked() bool {
 	if !s.isBare(mediumPage) || s.isEssay() || len(s.passwords) > 0 {
 		return false
 	}
-	denies := s.titled("denied") || s.tells("denied")
-	if s.says("robot") && (denies && s.isBare(smallPage) || isRefusal(s.page.Status) && (denies || s.says("refusing"))) {
+	denies := s.titled("denied") || s.tells("denied") && (s.rank == 0 || isRefusal(s.page.Status) || len(s.links) == 0)
+	fails := s.page.Status >= http.StatusBadRequest && s.page.Status != http.StatusNotFound && s.isBare(smallPage)
+	if s.says("robot") && (denies && (s.isBare(smallPage) || isRefusal(s.page.Status)) || fails && s.says("refusing")) {
 		return true
 	}
 	// An app that keeps one user from one page still shows its own menus.
@@ -137,7 +139,7 @@ func (s *scene) isBlocked() bool {
 
 func (s *scene) isBankCheck() bool {
 	// A checkout shows the schemes' names beside its card fields.
-	return len(s.fields) <= 1 && (s.embeds("bank") && s.isBare(mediumPage) || s.tells("bank") && (s.subtitled("bank") || s.says("code sent") || s.says("bank asks")))
+	return len(s.fields) <= 1 && (s.embeds("bank") && s.isBare(mediumPage) || s.tells("bank") && (said("bank").Is(s.lead) || len(s.frames) > 0 || s.says("code sent") || s.says("bank asks")))
 }
 
 func (s *scene) codeField() *state.Control {
@@ -155,7 +157,7 @@ func (s *scene) codeField() *state.Control {
 			if len(s.passwords) == 0 && (len(fields) <= 2 || areBoxes(fields)) || len(fields) == 1 {
 				return field
 			}
-		case s.says("code sent") && (len(fields) == 1 && (said("code").In(words) || field.Name == "" || said("code sent").In(words)) || areBoxes(fields)):
+		case (s.says("code sent") || s.says("one time code")) && !said("not code").In(s.lead) && (len(fields) == 1 && (said("code").In(words) || field.Name == "" || said("code").In(s.lead) && !said("identifier").In(words)) || areBoxes(fields)):
 			return field
 		}
 	}
@@ -172,84 +174,23 @@ func areBoxes(fields []*state.Control) bool {
 	return len(fields) >= fewestBoxes && !slices.ContainsFunc(fields[1:], func(c *state.Control) bool { return stem(c) != stem(last) })
 }
 
-func (s *scene) signInField() *state.Control {
-	if s.isEssay() || isHeadline(s.lead, "sign up") && !said("sign in").In(s.lead) {
-		return nil
-	}
-	for _, password := range s.passwords {
-		if s.signsIn(password) && s.isAboutSigningIn(password) {
-			return password
-		}
-	}
-	// Some sites ask for the name first.
-	if len(s.passwords) == 0 && len(s.fields) == 1 && said("identifier").In(describedAs(s.fields[0])) &&
-		(s.titled("sign in") || named(s.buttons, "sign in") && s.subtitled("sign in")) && s.isBare(smallPage) && !inMargin(s.fields[0]) {
-		return s.fields[0]
-	}
-	return nil
-}
-
-// signsIn tells a sign-in's password from one that is being chosen, or that confirms a change of settings.
-func (s *scene) signsIn(password *state.Control) bool {
-	traits := traitsOf(password)
-	ofItsForm := func(controls []*state.Control) []*state.Control {
-		return slices.DeleteFunc(slices.Clone(controls), func(c *state.Control) bool {
-			return traitsOf(c).Form != traits.Form || traitsOf(c).Section != traits.Section && len(s.passwords) > 1
-		})
-	}
-	fields, buttons := ofItsForm(s.fields), ofItsForm(s.buttons)
-	const mostFields = 3
-	if len(ofItsForm(s.passwords)) > 1 || len(fields) > mostFields {
-		return false
-	}
-	section, declared := phrase.Split(traits.Section), strings.Contains(traits.Attributes["autocomplete"], "current-password")
-	switch {
-	case named(buttons, "sign in"):
-		return true
-	case strings.Contains(traits.Attributes["autocomplete"], "new-password") || said("sign up").In(section) && !said("sign in").In(section):
-		return false
-	case isHeadline(section, "sign in") || s.titled("sign in"):
-		return true
-	case len(fields) == 0:
-		asks := declared || s.tells("reenter") || said("reenter").In(phrase.Split(password.Name))
-		return asks && slices.ContainsFunc(buttons, func(c *state.Control) bool { return said("onward").Is(phrase.Split(c.Name)) })
-	}
-	return len(fields) == 1 && s.isBare(tinyPage) && len(s.links) <= fewItems && len(buttons) <= 2 && !named(buttons, "sign up") && !named(buttons, "saving") &&
-		(declared || said("identifier").In(describedAs(fields[0])))
-}
-
-// isAboutSigningIn tells a wall from a page that has a login box beside its content.
-func (s *scene) isAboutSigningIn(password *state.Control) bool {
-	switch {
-	case s.modal:
-		return true
-	case s.titled("sign in") && s.rank <= 2 && (!inMargin(password) || s.isBare(smallPage)):
-		return s.prose <= mediumPage && (s.rank == 1 || s.items <= fewItems || isHeadline(phrase.Split(s.page.Title), "sign in"))
-	case inMargin(password):
-		return s.isBare(tinyPage/2) && s.items == 0 && s.rank == 0
-	case s.subtitled("sign in") || s.rank == 0:
-		return s.isBare(smallPage)
-	}
-	return s.isBare(tinyPage * 2)
-}
-
 func (s *scene) wallWithoutFields() wall {
 	if len(s.fields)+len(s.passwords) > 0 || s.says("enrol") || named(s.buttons, "enrol") {
 		return ""
 	}
+	secondStep := s.titled("second step") && s.isBare(2*tinyPage)
 	switch {
 	case said("waiting").Is(s.lead) && s.isBare(tinyPage):
 		return interlude
-	case s.tells("approval"):
+	case s.tells("approval") || s.says("device") && (secondStep && s.tells("turn to") || s.tells("approve") && s.isBare(2*tinyPage)):
 		return approval
-	case s.tells("link") || s.tells("inbox") && s.says("link word"):
+	case s.tells("link") || s.tells("inbox") && (s.says("link word") || s.says("to sign in")) || s.tells("sent") && s.says("link word") && s.says("to sign in"):
 		return signInLink
-	case s.tells("passkey"):
+	case s.tells("passkey") || secondStep && named(s.buttons, "passkey"):
 		return passkey
 	case s.page.Status == http.StatusUnauthorized && s.isBare(smallPage):
 		return signIn
-	// A choice of providers. "Welcome back" alone greets someone who is signed in.
-	case isHeadline(s.lead, "sign in") && s.isBare(smallPage) && named(slices.Concat(s.buttons, s.links), "provider"):
+	case isHeadline(s.lead, "sign in") && !said("not wall").In(s.lead) && s.isBare(smallPage) && named(slices.Concat(s.buttons, s.links), "provider"):
 		return signIn
 	}
 	return ""

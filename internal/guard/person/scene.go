@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/pilothouse-dev/pilothouse/internal/guard/phrase"
@@ -43,7 +44,9 @@ type scene struct {
 	rank       int
 	headings   []phrase.Words
 	statements []phrase.Words
-	frames     []phrase.Words
+	// clauses are the parts of the statements.
+	clauses []phrase.Words
+	frames  []phrase.Words
 	// fields leaves out passwords and searches.
 	fields, passwords, buttons, links, boxes []*state.Control
 	// prose and items measure what the page offers besides a wall.
@@ -121,10 +124,29 @@ func (s *scene) add(line state.Line) {
 			s.lead, s.rank = heading, line.Level
 		}
 	}
-	if s.prose <= mediumPage && (line.Kind != state.Item || s.rank == 0) {
-		// What is quoted is talked about, not asked.
-		for sentence := range phrase.Sentences(quotation().ReplaceAllString(text, " ")) {
-			s.statements = append(s.statements, phrase.Split(sentence))
+	if line.Kind != state.Item || s.rank == 0 {
+		s.addStatements(text)
+	}
+	for _, c := range controls {
+		// The sentence before a field becomes its name.
+		if c.Role == "input" || c.Role == "slider" {
+			s.addStatements(c.Name)
+		}
+	}
+}
+
+func (s *scene) addStatements(text string) {
+	if s.prose > mediumPage {
+		return
+	}
+	// What is quoted is talked about, not asked.
+	for sentence := range phrase.Sentences(quotation().ReplaceAllString(text, " ")) {
+		if sentence == "" {
+			continue
+		}
+		s.statements = append(s.statements, phrase.Split(sentence))
+		for clause := range strings.FieldsFuncSeq(sentence, func(r rune) bool { return strings.ContainsRune(",:;–—", r) }) {
+			s.clauses = append(s.clauses, phrase.Split(clause))
 		}
 	}
 }
@@ -202,12 +224,32 @@ func (s *scene) isEssay() bool { return said("essay").Starts(s.lead) }
 // isBare reports whether the page offers no more than that much prose, and no list of things.
 func (s *scene) isBare(prose int) bool { return s.prose <= prose && s.items <= fewItems }
 
-// tells reports a page that is there to say one of the phrases.
+// tells reports a page that is there to say one of the phrases to its reader. A text about such pages has the same
+// words inside its sentences: "Nobody likes to prove you are human".
 func (s *scene) tells(phrases string) bool {
 	if s.isEssay() || !s.isBare(smallPage) {
 		return false
 	}
 	// Under a heading about something else, the phrase must come at once.
-	const opening = 4
-	return slices.ContainsFunc(s.statements[:min(opening, len(s.statements))], said(phrases).In) || s.rank == 0 && s.says(phrases)
+	const opening = 8
+	clauses := s.clauses
+	if s.rank > 0 {
+		clauses = clauses[:min(opening, len(clauses))]
+	}
+	return slices.ContainsFunc(clauses, func(clause phrase.Words) bool { return opensWith(clause, said(phrases)) })
+}
+
+func opensWith(clause phrase.Words, phrases phrase.Set) bool {
+	// Only the words that lead up to a phrase in the Latin script are listed.
+	if first, _ := utf8.DecodeRuneInString(strings.Join(clause, "")); !unicode.Is(unicode.Latin, first) && !unicode.IsDigit(first) {
+		return phrases.In(clause)
+	}
+	for !phrases.Starts(clause) {
+		length := said("lead in").Prefix(clause)
+		if length == 0 {
+			return false
+		}
+		clause = clause[length:]
+	}
+	return true
 }
