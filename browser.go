@@ -11,6 +11,7 @@ import (
 	"github.com/pilothouse-dev/pilothouse/internal/config"
 	"github.com/pilothouse-dev/pilothouse/internal/guard/acts"
 	"github.com/pilothouse-dev/pilothouse/internal/guard/hosts"
+	"github.com/pilothouse-dev/pilothouse/internal/guard/network"
 	"github.com/pilothouse-dev/pilothouse/internal/step"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
@@ -52,7 +53,7 @@ func OpenBrowser(settings Settings) (Adapter, error) {
 }
 
 // Guard puts another adapter, such as a mock, behind the guards for secrets, files, confirmations and pages that
-// need a person. The rules on hosts are enforced inside the real browser, and so do not apply.
+// need a person. The allowed hosts hold for what is opened and acted on; the adapter's own requests are not seen.
 func Guard(browser Adapter, settings Settings) (Adapter, error) {
 	guarded, err := guard(browser, settings)
 	if err != nil {
@@ -66,7 +67,7 @@ func guard(browser Adapter, settings Settings) (*guardedAdapter, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &guardedAdapter{Runner: guards.Runner(browser), secrets: guards.People(nil).Secrets}, nil
+	return &guardedAdapter{Runner: guards.Runner(browser, network.ListGuard(settings)), secrets: guards.People(nil).Secrets}, nil
 }
 
 // guardedAdapter is a Runner in the shape of an Adapter.

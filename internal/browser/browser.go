@@ -7,7 +7,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/pilothouse-dev/pilothouse/internal/cdp"
 	"github.com/pilothouse-dev/pilothouse/internal/chrome"
 	"github.com/pilothouse-dev/pilothouse/internal/guard/files"
 )
@@ -27,10 +26,6 @@ type Options struct {
 	Filter Filter
 	// BeforeLaunch may change how each process is started, and may name its program.
 	BeforeLaunch func(ctx context.Context, launch *chrome.Options) error
-	// AfterLaunch gets the browser's own session before any tab exists.
-	AfterLaunch func(ctx context.Context, root cdp.Session) error
-	// OnTarget gets each tab's and each cross-site frame's session before it runs. It may Send, and must not wait.
-	OnTarget func(session cdp.Session)
 }
 
 // Browser is one browser process, which starts when a session first needs it and ends when the last one closes.

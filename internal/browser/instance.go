@@ -58,11 +58,6 @@ func newInstance(ctx context.Context, b *Browser, process *chrome.Process, headl
 	}
 	in.allowDownloads("")
 	in.filterRequests(in.root)
-	if b.options.AfterLaunch != nil {
-		if err := b.options.AfterLaunch(ctx, in.root); err != nil {
-			return nil, err
-		}
-	}
 	in.followTargets(in.root, "page", in.attachTab)
 	return in, nil
 }

@@ -248,12 +248,6 @@ func (p *performance) followTabs() (moved bool) {
 
 func (p *performance) observe(ctx context.Context, view state.View) error {
 	t := p.tab
-	tidy := p.session.options.AfterLoad
-	if tidy != nil && read(t.in, func() bool { return t.loaded && t.obstacle() == nil && !t.main.unreachable }) && tidy(ctx, p.session) {
-		if err := p.settle(ctx); err != nil && !interrupted(err) {
-			return err
-		}
-	}
 	seen, err := t.observe(ctx, look{View: view, AfterAction: true})
 	t.in.update(func() { t.takeEvidence(&p.outcome) })
 	p.outcome.Page = seen.Page

@@ -17,9 +17,6 @@ import (
 type SessionOptions struct {
 	// Isolated gives it cookies and storage of its own. Otherwise it shares the profile's.
 	Isolated bool
-	// AfterLoad runs once an action has loaded a document and that has settled, before it is observed. It may use
-	// the session's Call and CallFrames, and reports whether it has changed the page, which then settles again.
-	AfterLoad func(ctx context.Context, s *Session) (changed bool)
 }
 
 // Session is one agent's tabs. It takes one call at a time.

@@ -117,9 +117,6 @@ func (t *tab) prepare(session cdp.Session) cdp.Pending[cdp.None] {
 		t.in.filterRequests(session) // The browser's session would hold up the user's own tabs too.
 	}
 	t.in.followTargets(session, "iframe", t.attachFrame)
-	if hook := t.in.browser.options.OnTarget; hook != nil {
-		hook(session)
-	}
 	return cdp.Send(session, runtime.RunIfWaitingForDebugger, cdp.None{})
 }
 

@@ -21,7 +21,7 @@ func ShowPlain(ctx context.Context, options Options, url string) error {
 	args := []string{
 		"--user-data-dir=" + options.Profile, "--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen",
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-background-mode",
-		"--disable-features=AutofillServerCommunication,OptimizationHints,NetworkTimeServiceQuerying,Translate",
+		"--disable-features=AutofillServerCommunication,OptimizationHints,Translate," + timeService,
 		// The cookies must be sealed as the agent's browser will look for them.
 		"--password-store=basic", "--use-mock-keychain",
 	}
@@ -30,7 +30,7 @@ func ShowPlain(ctx context.Context, options Options, url string) error {
 	}
 	cmd := exec.CommandContext(ctx, options.Path, slices.Concat(args, quietFlags(), options.Flags, []string{url})...)
 	var output tail
-	cmd.Stdout, cmd.Stderr = &output, &output
+	cmd.Env, cmd.Stdout, cmd.Stderr = environment(), &output, &output
 	cmd.Cancel, cmd.WaitDelay = func() error { return askToExit(cmd) }, savingLimit
 	standApart(cmd)
 	if err := cmd.Run(); err != nil && ctx.Err() == nil && (cmd.ProcessState == nil || !cmd.ProcessState.Success()) {

@@ -8,6 +8,9 @@ import (
 	"strings"
 )
 
+// timeService is the feature by which the browser asks its maker for the time.
+const timeService = "NetworkTimeServiceQuerying"
+
 // quietFlags send the services that cannot be switched off to names that nobody looks up (RFC 6761).
 func quietFlags() []string {
 	const nowhere = "https://pilothouse.invalid"

@@ -59,9 +59,9 @@ func Start(ctx context.Context, options Options) (*Process, error) {
 		return nil, errors.Join(fmt.Errorf("making the browser's profile: %w", err), p.cleanUp())
 	}
 	var output tail
+	options.DisabledFeatures = slices.Concat(options.DisabledFeatures, []string{timeService})
 	p.cmd = exec.Command(options.Path, append(flags(options, profile), quietFlags()...)...)
-	// Our settings hold secrets, which a crash dump would keep.
-	p.cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "PILOTHOUSE_") })
+	p.cmd.Env = environment()
 	p.cmd.Stdout, p.cmd.Stderr = &output, &output
 	p.cmd.WaitDelay = time.Second // A helper process may hold the output open.
 	if err := p.spawn(); err != nil {
@@ -75,6 +75,11 @@ func Start(ctx context.Context, options Options) (*Process, error) {
 		return nil, fmt.Errorf("the browser %s did not start: %w\n%s", options.Path, err, strings.TrimSpace(string(output)))
 	}
 	return p, nil
+}
+
+// environment leaves out our settings, whose secrets a crash dump would keep.
+func environment() []string {
+	return slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "PILOTHOUSE_") })
 }
 
 func (p *Process) prepareProfile(options Options) (profile string, err error) {

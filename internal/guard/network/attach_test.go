@@ -24,7 +24,7 @@ func usersChrome(t *testing.T) (user cdp.Session, address string) {
 	}
 	profile := t.TempDir()
 	process, err := chrome.Start(t.Context(), chrome.Options{
-		Path: path, Headless: true, Profile: profile, Flags: []string{"--remote-debugging-port=0"}, DisabledFeatures: []string{"NetworkTimeServiceQuerying"},
+		Path: path, Headless: true, Profile: profile, Flags: []string{"--remote-debugging-port=0"},
 	})
 	if err != nil {
 		t.Fatal(err)

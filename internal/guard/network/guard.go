@@ -4,18 +4,21 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/netip"
 	"slices"
 	"strings"
 
 	"github.com/pilothouse-dev/pilothouse/action"
 	"github.com/pilothouse-dev/pilothouse/adapter"
+	"github.com/pilothouse-dev/pilothouse/internal/config"
 	"github.com/pilothouse-dev/pilothouse/internal/guard/hosts"
+	"github.com/pilothouse-dev/pilothouse/internal/guard/proxy"
 	"github.com/pilothouse-dev/pilothouse/internal/step"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
 
 // Guard refuses to visit or act on a host that is not allowed. The proxy and the filter stop what pages do by
-// themselves; this refuses before the tab has left its page, and holds for any adapter.
+// themselves; this refuses before the tab has left its page.
 func (n *Network) Guard(ctx context.Context, browser adapter.Adapter, s *step.Step, next step.Perform) error {
 	if err := n.admit(ctx, s); err != nil {
 		return err
@@ -30,6 +33,14 @@ func (n *Network) Guard(ctx context.Context, browser adapter.Adapter, s *step.St
 	_, closing := browser.Perform(ctx, action.Action{Kind: action.CloseTab, Tab: page.Tab}, state.View{Scope: state.Screen})
 	s.Outcome = action.Outcome{ClosedTab: page.Tab, Changed: true}
 	return errors.Join(fmt.Errorf("the tab reached a page that is not allowed, and was closed: %s", refusal.Detail), closing)
+}
+
+// ListGuard applies the lists of allowed hosts to an adapter that makes its own connections, and looks nothing up.
+func ListGuard(settings config.Settings) step.Guard {
+	settings.AllowPrivate = true
+	return NewOn(settings, func(policy *hosts.Policy) *proxy.Dialer {
+		return &proxy.Dialer{Policy: policy, Resolve: func(context.Context, string) ([]netip.Addr, error) { return nil, nil }}
+	}).Guard
 }
 
 func (n *Network) admit(ctx context.Context, s *step.Step) error {

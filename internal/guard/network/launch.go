@@ -34,7 +34,6 @@ func (n *Network) BeforeLaunch(_ context.Context, launch *chrome.Options) error 
 	)
 	// An error page would otherwise ask again by itself, at a time that no action accounts for.
 	launch.Flags = append(launch.Flags, "--disable-auto-reload")
-	launch.DisabledFeatures = append(launch.DisabledFeatures, "NetworkTimeServiceQuerying")
 	Trust(launch, n.settings.Authorities)
 	if len(n.settings.Authorities) > 0 {
 		// A headless shell reads no preferences. With no full browser, the usual search goes on.

@@ -1,6 +1,7 @@
 package network_test
 
 import (
+	"context"
 	"crypto/x509"
 	"fmt"
 	"net"
@@ -14,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pilothouse-dev/pilothouse/action"
 	"github.com/pilothouse-dev/pilothouse/internal/app"
 	"github.com/pilothouse-dev/pilothouse/internal/browsertest"
 	"github.com/pilothouse-dev/pilothouse/internal/config"
@@ -21,6 +23,7 @@ import (
 	"github.com/pilothouse-dev/pilothouse/internal/guard/network"
 	"github.com/pilothouse-dev/pilothouse/internal/guard/proxy"
 	"github.com/pilothouse-dev/pilothouse/internal/guard/proxy/proxytest"
+	"github.com/pilothouse-dev/pilothouse/internal/step"
 )
 
 type args = browsertest.Args
@@ -191,4 +194,16 @@ func TestTheBrowserGoesThroughTheUsersProxy(t *testing.T) {
 	w.Fails("navigate", args{"url": "http://shop.example/away"}, "REFUSED.*inside.example")
 	w.Fails("navigate", args{"url": "https://shop.example/"}, "10.9.9.9:3128.*wants a login")
 	w.dialledOnly("10.9.9.9:3128")
+}
+
+func TestTheListHoldsForAnotherAdapter(t *testing.T) {
+	settings := config.Defaults(t.TempDir())
+	settings.AllowedHosts, _ = hosts.ParseList("shop.example")
+	for address, want := range map[string]action.Reason{"http://shop.example/": "", "http://other.example/": action.NotAllowed} {
+		s := &step.Step{Action: action.Action{Kind: action.Navigate, URL: address}}
+		err := network.ListGuard(settings)(t.Context(), nil, s, func(context.Context, *step.Step) error { return nil })
+		if action.RefusalReason(err) != want {
+			t.Errorf("%s: got %v", address, err)
+		}
+	}
 }
