@@ -1,6 +1,10 @@
 package action
 
-import "github.com/pilothouse-dev/pilothouse/state"
+import (
+	"slices"
+
+	"github.com/pilothouse-dev/pilothouse/state"
+)
 
 // Outcome is the evidence of what an action caused, and the page once that had settled.
 type Outcome struct {
@@ -47,7 +51,7 @@ func (r Request) Failed() bool { return r.Error != "" || r.Status >= 400 }
 
 // Writes reports whether the method is one that may change something on the server.
 func (r Request) Writes() bool {
-	return r.Method != "GET" && r.Method != "HEAD" && r.Method != "OPTIONS"
+	return !slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, r.Method)
 }
 
 // Download is a file that the page sent. Path is empty until it is complete.

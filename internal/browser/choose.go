@@ -112,10 +112,24 @@ func (p *performance) searchOption(ctx context.Context, value string, missing er
 	return found, err
 }
 
-// closeDropdown closes a list that has stayed open. Many apply their choices only then.
+// closeDropdown closes a list that has stayed open, since many apply their choices only then. Escape comes last,
+// because it may also close a dialog around the list.
 func (p *performance) closeDropdown(ctx context.Context) error {
-	if open, err := ask[bool](ctx, p.control, "staysOpen", nil); err != nil || !open {
-		return nil //nolint:nilerr // The list has gone with its page.
+	c := p.control
+	for _, way := range []func() error{
+		func() error { _, err := ask[any](ctx, c, "blur", nil); return err },
+		func() error { _, err := c.press(ctx, ""); return err },
+		func() error { return p.tab.press(ctx, "Escape") },
+	} {
+		if open, err := ask[bool](ctx, c, "staysOpen", nil); err != nil || !open {
+			return nil //nolint:nilerr // The list has gone with its page.
+		}
+		if err := way(); err != nil && action.RefusalReason(err) == "" {
+			return err
+		}
+		if err := p.settle(ctx); err != nil {
+			return err
+		}
 	}
-	return p.tab.press(ctx, "Escape")
+	return nil
 }

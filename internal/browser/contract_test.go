@@ -6,14 +6,9 @@ import (
 	"testing"
 
 	"github.com/pilothouse-dev/pilothouse/adapter"
-	"github.com/pilothouse-dev/pilothouse/internal/app"
 	"github.com/pilothouse-dev/pilothouse/internal/browsertest"
 	"github.com/pilothouse-dev/pilothouse/pilothousetest"
 )
-
-var shared *app.App
-
-func TestMain(m *testing.M) { browsertest.Main(m, &shared) }
 
 func TestContract(t *testing.T) {
 	pilothousetest.Contract(t, func(t *testing.T, site http.Handler) (adapter.Adapter, string) {

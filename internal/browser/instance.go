@@ -8,6 +8,7 @@ import (
 
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/pilothouse-dev/pilothouse/internal/cdp"
@@ -15,7 +16,7 @@ import (
 )
 
 // answerLimit is how long the browser or a page may stay silent before it counts as frozen.
-const answerLimit = 6 * time.Second
+const answerLimit = 7 * time.Second
 
 var (
 	errExited  = errors.New("the browser has exited, and its tabs with it. The next call starts a new one: open a page with browser_navigate")
@@ -139,12 +140,20 @@ func command[Params, Result any](ctx context.Context, in *instance, c protocol.C
 // followTargets attaches to each new target of a kind, which is held until it has been prepared.
 func (in *instance) followTargets(parent cdp.Session, kind string, attach func(cdp.Session, *target.Info) (detach func())) {
 	on(in, parent, target.AttachedToTarget, func(e *target.EventAttachedToTarget) {
-		in.detach[e.SessionID] = attach(parent.Conn().Session(e.SessionID), e.TargetInfo)
+		session := parent.Conn().Session(e.SessionID)
+		if e.TargetInfo.Type == kind {
+			in.detach[e.SessionID] = attach(session, e.TargetInfo)
+			return
+		}
+		cdp.Send(session, runtime.RunIfWaitingForDebugger, cdp.None{})
 	})
 	on(in, parent, target.DetachedFromTarget, func(e *target.EventDetachedFromTarget) { in.release(e.SessionID) })
-	cdp.Send(parent, target.SetAutoAttach, target.SetAutoAttachParams{
-		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: kind}},
-	})
+	filter := target.Filter{{Type: kind}}
+	if parent != in.root {
+		// A page's workers are held whatever the filter says, so they must be attached to, and let run.
+		filter = target.Filter{{Type: "service_worker", Exclude: true}, {}}
+	}
+	cdp.Send(parent, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: filter})
 }
 
 func (in *instance) release(id target.SessionID) {

@@ -146,11 +146,20 @@ func (f *frame) observe(ctx context.Context, l look) (observation, error) {
 	if f == nil || l.depth > maxFrameDepth {
 		return observation{}, errGone
 	}
+	for {
+		seen, err := f.observeDocument(ctx, l)
+		if !errors.Is(err, errGone) || time.Now().After(l.deadline) {
+			return seen, err
+		}
+	}
+}
+
+func (f *frame) observeDocument(ctx context.Context, l look) (observation, error) {
 	var d *document
 	var unreachable bool
 	err := f.tab.until(ctx, time.Until(l.deadline), func() bool {
 		d, unreachable = f.document, f.unreachable
-		return d != nil && !f.navigating
+		return d != nil && d.session == f.session && !f.navigating && !f.tab.loadsDocument(f)
 	})
 	if err != nil || unreachable {
 		return observation{}, err

@@ -29,6 +29,8 @@ type traffic struct {
 	requests map[network.RequestID]*request
 	// routine holds the requests that the page has made between actions, and whether they failed.
 	routine map[string]bool
+	// arrivals counts the awaited requests that have finished.
+	arrivals int
 }
 
 type request struct {
@@ -71,7 +73,12 @@ func (t *tab) followRequests(session cdp.Session) {
 	}
 	on(t.in, session, protocol.Event[requestSent](network.RequestWillBeSent), t.startRequest)
 	on(t.in, session, protocol.Event[responseReceived](network.ResponseReceived), t.answerRequest)
-	on(t.in, session, network.LoadingFinished, func(e *network.EventLoadingFinished) { delete(t.requests, e.RequestID) })
+	on(t.in, session, network.LoadingFinished, func(e *network.EventLoadingFinished) {
+		if r := t.requests[e.RequestID]; r != nil && t.awaits(r) {
+			t.arrivals++
+		}
+		delete(t.requests, e.RequestID)
+	})
 	on(t.in, session, network.LoadingFailed, func(e *network.EventLoadingFailed) {
 		r := t.requests[e.RequestID]
 		delete(t.requests, e.RequestID)
@@ -95,7 +102,8 @@ func (t *tab) startRequest(e *requestSent) {
 		earlier.Status = e.Redirect.Status
 		t.finishRequest(earlier, true)
 	}
-	if strings.HasPrefix(e.Request.URL, "http") {
+	// A request without a loader is for a worker's script, whose end is announced only to the worker.
+	if strings.HasPrefix(e.Request.URL, "http") && e.LoaderID != "" {
 		t.requests[e.RequestID] = &request{Request: e.Request, kind: e.Type, frame: e.FrameID, loader: e.LoaderID, action: t.acting}
 	}
 }
@@ -166,11 +174,15 @@ func sameHost(a, b string) bool {
 	return err == nil && first.Hostname() == second.Hostname()
 }
 
-// loading lists the code and frames that the action has asked for and that have not arrived. The probe sees neither.
+// awaits reports the code and the frames that the action has asked for. The probe sees neither.
+func (t *tab) awaits(r *request) bool {
+	framed := r.kind == network.ResourceTypeDocument && r.frame != t.main.id && r.Status == 0 && !t.loaded
+	return r.action == t.acting && (framed || r.isCode() && t.matters(r))
+}
+
 func (t *tab) loading() (urls []string) {
 	for _, r := range t.requests {
-		framed := r.kind == network.ResourceTypeDocument && r.frame != t.main.id && r.Status == 0 && !t.loaded
-		if r.action == t.acting && (framed || r.isCode() && t.matters(r)) {
+		if t.awaits(r) {
 			urls = append(urls, r.Method+" "+r.URL)
 		}
 	}

@@ -39,7 +39,8 @@ func (p *performance) scroll(ctx context.Context) error {
 			}
 		}
 		wheel := mouse(input.DispatchMouseEventTypeMouseWheel, at, "", 0)
-		wheel.DeltaX, wheel.DeltaY = direction.x*viewportHeight*0.8, direction.y*viewportHeight*0.8
+		const nearZero = 1e-9 // A zero would be left out of the command, and the browser wants both.
+		wheel.DeltaX, wheel.DeltaY = direction.x*viewportHeight*0.8+nearZero, direction.y*viewportHeight*0.8+nearZero
 		if err := p.tab.dispatch(ctx, mouse(input.DispatchMouseEventTypeMouseMoved, at, "", 0), wheel); err != nil {
 			return err
 		}

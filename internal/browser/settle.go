@@ -93,6 +93,7 @@ func (t *tab) settle(ctx context.Context, acted *document) (pending []string, er
 func (d *document) settle(ctx context.Context) ([]string, error) {
 	t, start := d.frame.tab, time.Now()
 	for {
+		arrivals := read(t.in, func() int { return t.arrivals })
 		state, err := call[settled](ctx, d, "settle", args{"slice": settleSlice.Milliseconds(), "elapsed": time.Since(start).Milliseconds()})
 		if err != nil {
 			return nil, err
@@ -100,7 +101,9 @@ func (d *document) settle(ctx context.Context) ([]string, error) {
 		if !state.Done && time.Since(start) < navigationLimit {
 			continue
 		}
-		if len(read(t.in, t.loading)) == 0 {
+		if read(t.in, func() bool {
+			return len(t.loading()) == 0 && (t.arrivals == arrivals || time.Since(start) > resourceLimit)
+		}) {
 			return state.Pending, nil
 		}
 		// Code that has just arrived may start more work.

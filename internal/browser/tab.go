@@ -129,6 +129,10 @@ func (t *tab) retire(why error) {
 
 func (t *tab) close(why error) {
 	t.retire(why)
+	if t.dialog != nil {
+		// The whole browser exits when a tab is closed under a cross-site frame's dialog.
+		cdp.Send(t.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{})
+	}
 	cdp.Send(t.in.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.target})
 }
 

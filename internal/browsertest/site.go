@@ -17,7 +17,7 @@ import (
 // prelude gives each page hit(x), which records an effect on the server before it returns, and onSignal(f).
 const prelude = `<!doctype html><meta charset=utf-8><title>Fixture</title><link rel=icon href="data:,"><script>
 const hit = x => { const r = new XMLHttpRequest(); r.open('GET', '/_hit?' + encodeURIComponent(x), false); r.send() };
-const onSignal = f => { new EventSource('/_signal').onmessage = () => { f(); fetch('/_done') } };
+const onSignal = f => { new EventSource('/_signal').onmessage = () => { try { f() } finally { fetch('/_done') } } };
 </script><body>`
 
 // Site is a loopback site that records what really happened. Besides its pages it answers
@@ -80,8 +80,12 @@ func (s *Site) record(_ http.ResponseWriter, r *http.Request) {
 
 // Signal changes the page behind the agent's back, and returns once its onSignal has run.
 func (s *Site) Signal() {
-	s.signal <- struct{}{}
-	<-s.done
+	select {
+	case s.signal <- struct{}{}:
+		<-s.done
+	case <-time.After(time.Minute):
+		panic("no page listens for the signal")
+	}
 }
 
 // Saw checks the effects so far.

@@ -13,6 +13,8 @@ var disabledFeatures = []string{
 	"RenderDocument", "ProactivelySwapBrowsingInstance",
 	// Holding the old picture back also holds input back.
 	"PaintHolding",
+	// This holds every task after a click or a key until the next paint.
+	"DeferRendererTasksAfterInput",
 	// The browser's own pages and services, which cost start-up time or contact its maker.
 	"Translate", "OptimizationHints", "MediaRouter", "DialMediaRouteProvider", "GlobalMediaControls", "LensOverlay",
 	"AutofillServerCommunication", "CertificateTransparencyComponentUpdater", "PreloadTopChromeWebUI",

@@ -50,10 +50,14 @@ func changes(before, after []line) (lines []string, few bool) {
 }
 
 func parentOf(lines []line, at int) int {
-	for i := at - 1; i >= 0; i-- {
-		if lines[i].parent {
+	if at == len(lines) {
+		return -1
+	}
+	for i, depth := at-1, lines[at].depth; i >= 0; i-- {
+		if lines[i].parent && lines[i].inner <= depth {
 			return i
 		}
+		depth = min(depth, lines[i].depth)
 	}
 	return -1
 }

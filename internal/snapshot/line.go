@@ -19,8 +19,9 @@ const (
 type line struct {
 	text string
 	refs []string
-	// parent is set on a heading or a region, under which the following lines stand.
-	parent bool
+	// parent is set on a heading or a region. The lines after it that are at least `inner` deep stand under it.
+	parent       bool
+	depth, inner int
 }
 
 func render(page state.Page) []line {
@@ -41,7 +42,10 @@ func render(page state.Page) []line {
 }
 
 func renderLine(source state.Line, links links) line {
-	l := line{parent: source.Kind == state.Heading || source.Kind == state.Region}
+	l := line{parent: source.Kind == state.Heading || source.Kind == state.Region, depth: source.Depth, inner: source.Depth}
+	if source.Kind == state.Region {
+		l.inner++
+	}
 	var body strings.Builder
 	// A name runs to the next marker or separator, unless a path or a value has ended it.
 	nameOpen := false

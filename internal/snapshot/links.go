@@ -79,10 +79,13 @@ func repeats(segment, name string) bool {
 // Address shortens an address for a reply: to its path, when it is on the page's own host.
 func Address(address, pageURL string) string {
 	const maxAddressChars = 200
-	if page := newLinks(pageURL).page; page.Host != "" {
-		if path, found := strings.CutPrefix(address, page.Scheme+"://"+page.Host+"/"); found {
-			address = "/" + path
-		}
+	if path, found := strings.CutPrefix(address, origin(pageURL)+"/"); found {
+		address = "/" + path
 	}
 	return Inline(address, maxAddressChars)
+}
+
+func origin(pageURL string) string {
+	page := newLinks(pageURL).page
+	return page.Scheme + "://" + page.Host
 }

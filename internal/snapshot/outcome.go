@@ -52,7 +52,7 @@ func Evidence(o action.Outcome) []string {
 		lines = append(lines, Inline(note, maxNoteChars))
 	}
 	for _, pending := range limited(&lines, o.Pending, "pending") {
-		lines = append(lines, "Pending: "+Inline(pending, maxTitleChars)+" has not finished; browser_wait for it.")
+		lines = append(lines, "Pending: "+Inline(strings.Replace(pending, " "+origin(o.Page.URL)+"/", " /", 1), maxTitleChars)+" has not finished; browser_wait for it.")
 	}
 	return lines
 }

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pilothouse-dev/pilothouse/internal/extract/budget"
@@ -88,7 +89,7 @@ func withPage(head []string, page state.Page, firstLine int) string {
 		lines[0] = Fit(lines[0])[:len(Fit(lines[0]))/2] + "…" // One line that is too long must not block the rest.
 	}
 	shown := fitting(head, lines)
-	reply := append(head, lines[:shown]...)
+	reply := slices.Concat(head, lines[:shown])
 	switch {
 	case shown < len(lines) && firstLine > 0:
 		reply = append(reply, fmt.Sprintf("CUT after line %d of %d. Read on with browser_snapshot {whole_page: true, from: %d}, or use browser_find.", skipped+shown, len(all), skipped+shown+1))

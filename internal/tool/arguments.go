@@ -28,6 +28,9 @@ func decode(arguments json.RawMessage, schema *jsonschema.Schema, args any) erro
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Errorf("argument %q cannot hold this %s", mismatch.Field, mismatch.Value)
 	}
+	if checked, ok := args.(interface{ Check() error }); ok && err == nil {
+		return checked.Check()
+	}
 	return err
 }
 

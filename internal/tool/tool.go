@@ -43,6 +43,7 @@ type Definition struct {
 
 // New defines a tool whose arguments are the fields of Args. A field is optional when its json tag has omitempty,
 // its `jsonschema` tag describes it, and its `enum` tag lists the values that it may take, between commas.
+// A method Check() error, if Args has one, checks the rest.
 func New[Args any](name string, effect Effect, description string, run func(context.Context, Args) (Reply, error)) Definition {
 	schema := schemaFor[Args]()
 	return Definition{

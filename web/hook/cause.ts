@@ -24,9 +24,10 @@ const sources = new WeakMap<object, Cause>();
 
 export class Work {
   readonly cause: Cause;
+  private readonly started = now();
 
   /** The signature is the same for each round of a poll or a clock. */
-  constructor(private readonly job: Job, private readonly signature = '', private readonly repeats = false) {
+  constructor(private readonly job: Omit<Job, 'age'>, private readonly signature = '', private readonly repeats = false) {
     const known = runningCause();
     const caused = known === undefined ? handovers > 0 || !background.has(signature) : known === watch;
     this.cause = watching && caused ? watch : AMBIENT;
@@ -55,8 +56,8 @@ export class Work {
 
   describe(): Job {
     const round = rounds.get(this.signature);
-    if (round && (this.repeats || round.count > 1)) return { ...this.job, loopAge: now() - round.since };
-    return this.repeats ? { ...this.job, loopAge: 0 } : this.job;
+    const loops = this.repeats || (round?.count ?? 0) > 1;
+    return { ...this.job, age: now() - this.started, loopAge: loops ? now() - (round?.since ?? this.started) : undefined };
   }
 }
 

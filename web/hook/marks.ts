@@ -4,14 +4,15 @@ import { followPicture } from './requests';
 import { apply, type Callable, listen, wrap } from './wrap';
 
 const MARKS = new Map<unknown, string>([
-  ...['click', 'dblclick', 'contextmenu', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'drop'].map(type => [type, Mark.press] as const),
+  ...['click', 'dblclick', 'contextmenu', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'].map(type => [type, Mark.press] as const),
+  ['drop', Mark.drop],
   ...['mouseenter', 'mouseover', 'pointerenter'].map(type => [type, Mark.hover] as const),
   ...['keydown', 'keypress', 'keyup', 'beforeinput'].map(type => [type, Mark.keys] as const),
 ]);
 const { preventDefault } = Event.prototype;
 const confirm = (event: Event): void => apply(preventDefault, event, []);
 
-export const facts = { closedRoots: 0, awaitsLoad: false };
+export const facts = { closedRoots: 0, awaitsLoad: false, observes: false };
 
 function note(target: EventTarget, type: unknown): void {
   const mark = MARKS.get(type);

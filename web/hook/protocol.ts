@@ -9,6 +9,7 @@ export const ANSWER = 'pilothouse:answer';
 export const Mark = {
   press: 'pilothouse:press',
   hover: 'pilothouse:hover',
+  drop: 'pilothouse:drop',
   keys: 'pilothouse:keys',
   closedRoot: 'pilothouse:closed-root',
 } as const;
@@ -17,10 +18,12 @@ export type Question = 'begin' | 'end' | 'status';
 
 /** Work that the action caused and that has not finished. */
 export interface Job {
-  kind: 'request' | 'timer' | 'task' | 'picture';
+  kind: 'request' | 'timer' | 'task' | 'picture' | 'channel';
   label: string;
   /** A timer's delay in ms. */
   delay: number;
+  /** The ms since it started. */
+  age: number;
   /** For work that keeps coming back, the ms since it first ran. */
   loopAge?: number;
 }
@@ -31,4 +34,6 @@ export interface Status {
   ambient: boolean;
   closedRoots: number;
   awaitsLoad: boolean;
+  /** The page has observers of size or of sight, which learn of a change only with the next frame. */
+  observes: boolean;
 }

@@ -1,6 +1,6 @@
 // Follows requests and the other calls that answer later.
 import { attribute, isWatching, Work } from './cause';
-import { apply, later, listen, wrap } from './wrap';
+import { apply, construct, later, listen, wrap } from './wrap';
 
 // A socket or a worker need not answer at all, so the wait for one is short.
 const REPLY_MS = 1000;
@@ -49,6 +49,7 @@ function followFetch(): void {
     [Blob.prototype, 'a file', ['text', 'arrayBuffer']],
     [window.SubtleCrypto?.prototype, 'a computation', ['digest', 'encrypt', 'decrypt', 'sign', 'deriveBits', 'deriveKey', 'importKey']],
     [window.Clipboard?.prototype, 'the clipboard', ['writeText', 'write']],
+    [window.ServiceWorkerContainer?.prototype, 'a service worker', ['register']],
     [window.Scheduler?.prototype, 'a task', ['postTask', 'yield']],
   ];
   for (const [owner, label, names] of promising) {
@@ -85,6 +86,21 @@ function followMessages(): void {
   }
 }
 
+/** A page that shows a spinner may be waiting for the first word from what it has just opened. */
+function followChannels(): void {
+  for (const name of ['WebSocket', 'EventSource', 'Worker', 'SharedWorker'] as const) {
+    const proxy = new Proxy(window[name], {
+      construct(native, args, target) {
+        const channel = construct(native, args, target) as EventTarget;
+        const work = new Work({ kind: 'channel', label: 'a first message', delay: 0 });
+        for (const type of ['message', 'error', 'close']) listen(channel instanceof SharedWorker ? channel.port : channel, type, () => work.drop());
+        return channel;
+      },
+    });
+    for (const [owner, key] of [[window, name], [proxy.prototype, 'constructor']] as const) Object.defineProperty(owner, key, { value: proxy });
+  }
+}
+
 function followStorage(): void {
   const returning: [object, string, string[]][] = [
     [IDBFactory.prototype, 'open', ['success', 'error', 'blocked']],
@@ -110,5 +126,6 @@ export function followRequests(): void {
   followFetch();
   followXHR();
   followMessages();
+  followChannels();
   followStorage();
 }

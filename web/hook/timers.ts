@@ -1,5 +1,6 @@
 // Follows timers, animation frames and the message ports that schedulers use.
 import { handOver, isWatching, Work } from './cause';
+import { facts } from './marks';
 import { apply, type Callable, later, nextFrame, wrap } from './wrap';
 
 const { toString } = Function.prototype;
@@ -51,6 +52,7 @@ export function followTimers(): void {
   let observing = false;
   for (const observer of [IntersectionObserver, ResizeObserver]) {
     wrap(observer.prototype, 'observe', (native, self, args) => {
+      facts.observes = true;
       if (isWatching() && !observing) {
         observing = true;
         const work = new Work({ kind: 'task', label: 'rendering', delay: 0 }, 'observer');

@@ -1,5 +1,5 @@
 // Captured before any script of the page can replace them.
-export const { apply } = Reflect;
+export const { apply, construct } = Reflect;
 export const { setTimeout: later, requestAnimationFrame: nextFrame } = window;
 export const now = performance.now.bind(performance);
 const { addEventListener } = EventTarget.prototype;

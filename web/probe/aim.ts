@@ -2,7 +2,7 @@
 import { type Box, height, intersect, overlaps, type Point, viewport, width } from './box';
 import { DIALOGS } from './context';
 import { isDisabled } from './control';
-import { classesOf, closest, elementAt, lineage, within } from './dom';
+import { classesOf, closest, elementAt, elementsIn, lineage, within } from './dom';
 import { forget } from './memo';
 import { ariaLabel, labelsOf } from './names';
 import { nextFrame, sleep } from './pause';
@@ -19,7 +19,7 @@ const HEIGHTS = [0.85, 0.15, 0.68, 0.32, 0.97];
 
 /** A press on `hit` works the control, and no other control inside it. */
 export function reaches(hit: Element | null, control: Element): boolean {
-  const surfaces = [control, ...labelsOf(control)];
+  const surfaces = [control, surfaceOf(control), ...labelsOf(control)];
   const widget = holdsValue(roleOf(control) ?? '');
   for (const el of lineage(hit)) {
     if (surfaces.includes(el)) return true;
@@ -36,13 +36,13 @@ export function nameCover(hit: Element | null): string {
   if (!hit) return 'the edge of the window';
   const layer = document.querySelector(':modal') ?? closest(hit, DIALOGS) ?? lineage(hit).find(el => /fixed|sticky/.test(styleOf(el).position)) ?? hit;
   const words = ariaLabel(layer) || (layer === document.body || layer === document.documentElement ? '' : visibleText(layer));
-  const mark = layer.id ? ` id=${layer.id}` : classesOf(layer) && ` class=${layer.classList[0]}`;
+  const mark = layer.hasAttribute('id') ? ` id=${layer.getAttribute('id')}` : classesOf(layer) && ` class=${layer.classList[0]}`;
   return `<${layer.matches(DIALOGS) ? 'dialog' : layer.localName}${mark}>${words && ` "${words}"`}`;
 }
 
 function boxesOf(el: Element): Box[] {
   const boxes = [...el.getClientRects()].filter(box => width(box) > 1 && height(box) > 1);
-  return boxes.length ? boxes.slice(0, 4) : [...el.children].slice(0, 4).flatMap(boxesOf);
+  return boxes.length ? boxes.slice(0, 4) : elementsIn(el).slice(0, 4).flatMap(boxesOf);
 }
 
 type Accepts = (hit: Element | null) => boolean;
@@ -104,6 +104,7 @@ export async function aimAt(el: Element, patient: boolean, accepts: Accepts = hi
   const { point, cover, scrolled } = scrollUntil(surface, () => search([surface, ...labelsOf(el)], accepts));
   if (point) return { ...point, scrolled };
   if (!cover) throw new Refusal('not visible', 'is outside the part of the page that can be scrolled to');
+  if (within(el, cover) && closest(el, '[inert]')) throw new Refusal('disabled', 'is in a part of the page that is switched off');
   if (within(el, cover) && !document.querySelector(':modal')) throw new Refusal('not visible', 'takes no pointer: it is clipped, or lets presses through');
   throw new Refusal('obscured', `is covered by ${nameCover(cover)}`);
 }

@@ -1,7 +1,7 @@
 // What Go can ask of a document. Each method takes one object and returns JSON.
 import { type Aim, aimAt, aimThrough, reaches } from './aim';
 import { intersect, type Point, viewport } from './box';
-import { deepAll, elementAt, within } from './dom';
+import { deepAll, elementAt, focused, within } from './dom';
 import { entryOf, type Field, paste, prepare, read, type Reading, reveal, takeFocus } from './fields';
 import { closeGate, liftGate } from './gate';
 import { type Observation, observe, ownerOf, type View } from './observe';
@@ -91,7 +91,7 @@ export const api = {
   aimField: ({ id }: ByID): Promise<Aim> => reveal(resolve(id)),
   focusField: ({ id }: ByID): void => takeFocus(current(id), entryOf(current(id)) ?? (current(id) as HTMLElement)),
   toggleState: ({ id }: ByID): string => toggleState(nodeOf(id)),
-  prepareField: ({ id, text, secret }: ByID & { text: string; secret: boolean }): Promise<Field> => prepare(subject(id), text, secret),
+  prepareField: ({ id, text, secret }: ByID & { text: string; secret: boolean }): Promise<Field> => prepare(subject(id), text, secret, () => nodeOf(id)),
   paste: ({ id, text }: ByID & { text: string }): boolean => paste(current(id), text),
   readField: ({ id }: ByID): Reading => read(current(id)),
   choose: ({ id, values }: ByID & { values: string[] }): Promise<string[]> => choose(subject(id) as HTMLSelectElement, values),
@@ -107,6 +107,7 @@ export const api = {
   },
 
   isOpen: ({ id }: ByID): boolean => isOpen(current(id)),
+  blur: (): void => (focused() as HTMLElement | null)?.blur(),
   staysOpen: ({ id }: ByID): boolean => staysOpen(current(id)),
   prepareSearch: ({ id }: ByID): boolean => prepareSearch(current(id)),
 

@@ -1,6 +1,6 @@
 // The parts of a page that are out of scope: they cost only a look at their boxes, and their controls are counted.
 import { type Box, overlaps } from './box';
-import { lineage, shadowOf } from './dom';
+import { elementsIn, lineage, shadowOf } from './dom';
 import { CONTROLS } from './roles';
 import { boxOf, lookOf } from './visibility';
 
@@ -32,12 +32,12 @@ export class Beyond {
 
   /** Reports whether an element can be left out whole. */
   skips(el: Element): boolean {
-    const { top, bottom } = boxOf(el);
+    const { top, bottom, right } = boxOf(el);
     if (top === bottom || (bottom > this.scope.top && top < this.scope.bottom) || shadowOf(el) || this.carriers.has(el)) return false;
     if (el.firstElementChild && !this.scannedInside.has(el) && this.scan(el)) return false;
     const found = el.matches(CONTROLS) ? [el] : el.querySelectorAll(CONTROLS);
-    // What lies above the top of the page is hidden there, and no scrolling brings it in.
-    const reachable = top >= this.scope.bottom || bottom + scrollY > 0 || lookOf(el).position !== 'absolute';
+    // What is placed past the top or the left of the page is hidden there, and no scrolling brings it in.
+    const reachable = (bottom + scrollY > 0 && right + scrollX > 0) || lookOf(el).position !== 'absolute';
     for (const control of reachable ? found : []) if (control.checkVisibility()) this.controls[top >= this.scope.bottom ? 'below' : 'above']++;
     return true;
   }
@@ -57,7 +57,7 @@ export class Beyond {
   /** For a long stack of children, maps each run out of scope from its first child to the one after its last. */
   jumps(parent: Element): Map<Node, Node> | undefined {
     if (this.scope.bottom === Infinity || parent.childElementCount < LONG_LIST || shadowOf(parent)) return undefined;
-    const children = [...parent.children].slice(LIST_ENDS, -LIST_ENDS);
+    const children = elementsIn(parent).slice(LIST_ENDS, -LIST_ENDS);
     const box = (index: number): DOMRect => (children[index] as Element).getBoundingClientRect();
     const samples = Array.from({ length: 17 }, (_, i) => box(Math.floor((i * (children.length - 1)) / 16)));
     if (samples.some((sample, i) => !sample.height || sample.top <= (samples[i - 1]?.top ?? -Infinity))) return undefined;

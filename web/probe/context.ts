@@ -3,8 +3,8 @@ import { firstWhere } from './beyond';
 import { height } from './box';
 import { classesOf, closest, hasWords, lineage, tidy } from './dom';
 import { memo } from './memo';
-import { ariaLabel } from './names';
-import { CONTROLS, roleOf } from './roles';
+import { ariaLabel, labelText } from './names';
+import { CONTROLS, FIELDS, roleOf } from './roles';
 import { boxOf, shown, textRuns, visibleText } from './visibility';
 
 export const DIALOGS = 'dialog,[role=dialog],[role=alertdialog]';
@@ -26,8 +26,8 @@ export interface Traits {
   attributes: Record<string, string>;
 }
 
-// The words on a row's buttons say what can be done to it, not which record it is.
-const isButton = (el: Element): boolean => roleOf(el) === 'button' || el.localName === 'select' || el.role === 'menu';
+// The words on a row's buttons and in its fields say what can be done to it, not which record it is.
+const isButton = (el: Element): boolean => /^(button|select|combobox|editor)$/.test(roleOf(el) ?? '') || el.role === 'menu';
 export const rowText = memo((row: Element) => textRuns(row, MAX_ROW_RUNS, isButton).filter(hasWords));
 
 export function neighbours(row: Element): Element[] {
@@ -51,8 +51,8 @@ export const rowOf = memo((control: Element): Element | undefined => {
   for (const box of lineage(control).slice(1, MAX_ROW_DEPTH)) {
     if (box === document.body || box.matches(DIALOGS) || height(boxOf(box)) > MAX_ROW_PX) return undefined;
     if (box.matches(CELLS) || !(box.matches(ROWS) || repeats(box, control))) continue;
-    const own = control.textContent ?? '';
-    if (rowText(box).some(run => !tidy(own).includes(run)) && (box.matches(ROWS) || saysMore(box))) return box;
+    const own = `${tidy(control.textContent)} ${control.matches(FIELDS) && !box.matches(ROWS) ? labelText(control) : ''}`;
+    if (rowText(box).some(run => !own.includes(run)) && (box.matches(ROWS) || saysMore(box))) return box;
   }
   return undefined;
 });

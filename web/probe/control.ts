@@ -81,7 +81,7 @@ export function describe(el: Element, id: number, traits: boolean, content = vis
   const role = isPassword(el) ? 'password' : (roleOf(el) ?? el.localName);
   const control: Control = { ref: String(id), role, name: nameOf(el, role, content).slice(0, MAX_TEXT) };
   const [value, states] = [holdsValue(role) ? valueOf(el, role, content) : '', statesOf(el, role)];
-  if (value) control.value = value.slice(0, MAX_TEXT);
+  if (value && (value !== control.name || el.matches('input,textarea,select'))) control.value = value.slice(0, MAX_TEXT);
   if (states.length) control.states = states;
   if (el instanceof HTMLAnchorElement && /^(?!#?$|javascript:)/i.test(el.getAttribute('href')?.trim() ?? '')) control.href = el.href.slice(0, MAX_TEXT);
   if (el instanceof HTMLSelectElement) {

@@ -32,6 +32,13 @@ export function closest(start: Element | null, selector: string): Element | unde
 
 export const within = (inner: Element | null, outer: Element): boolean => lineage(inner).includes(outer);
 
+/** A form's `children` is hidden by a field of that name. */
+export function elementsIn(el: Element): Element[] {
+  const all: Element[] = [];
+  for (let child = el.firstElementChild; child; child = child.nextElementSibling) all.push(child);
+  return all;
+}
+
 const successors = memo((slot: HTMLSlotElement) => {
   const nodes = slot.assignedNodes();
   return new Map<Node | null, Node | null>([null, ...nodes].map((node, i) => [node, nodes[i] ?? null]));

@@ -90,7 +90,7 @@ export function takeFocus(control: Element, entry: HTMLElement): void {
 }
 
 /** Focuses a field and selects its text, so that what is typed next replaces it and can land nowhere else. */
-export async function prepare(control: Element, text: string, secret: boolean): Promise<Field> {
+export async function prepare(control: Element, text: string, secret: boolean, redrawn: () => Element | undefined): Promise<Field> {
   const entry = entryOf(control);
   if (!entry) throw new Refusal('wrong kind', `takes no text; use ${control.matches('select,[role=combobox]') ? 'browser_select' : control.matches('[type=file]') ? 'browser_upload' : 'browser_click'}`);
   const kind = kindOf(control, entry);
@@ -105,7 +105,7 @@ export async function prepare(control: Element, text: string, secret: boolean): 
   else if (kind !== 'code' && isText(entry)) entry.select();
   const boxes = boxesFrom(entry);
   noteTyping([entry, ...boxes], text, secret);
-  closeGate('keys', el => el === entry || within(el, control) || boxes.includes(el as HTMLInputElement));
+  closeGate('keys', el => el === entry || within(el, control) || boxes.includes(el as HTMLInputElement) || within(el, redrawn() ?? control));
   const path = lineage(entry).flatMap(el => (el.parentNode instanceof ShadowRoot ? [el, el.parentNode] : [el]));
   const listens = boxes.length > 0 || [...path, document, window].some(target => marked(target, 'keys') || (target instanceof Element && target.matches(KEY_ATTRIBUTES)));
   return { kind, empty: isText(entry) && kind !== 'code' && !entry.value, listens };

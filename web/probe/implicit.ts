@@ -1,12 +1,13 @@
 // Controls that do not declare themselves: elements with only a listener, a cursor or a menu to hover.
 import { height, width } from './box';
-import { parentOf } from './dom';
+import { elementsIn, parentOf } from './dom';
 import { memo } from './memo';
-import { invites, listensForHover, listensForPress } from './roles';
-import { type ControlToken, textOf, type Token } from './tokens';
+import { invites, isCanvas, listensForDrop, listensForHover, listensForPress } from './roles';
+import { BREAK, type ControlToken, textOf, type Token } from './tokens';
 import { boxOf } from './visibility';
 
 const MAX_NAME_CHARS = 240;
+const MIN_DROP_PX = 24;
 const MAX_HOVER_PX = 120;
 
 const listens = memo(listensForPress);
@@ -17,7 +18,7 @@ const delegates = memo((el: Element): boolean => {
   if (!first || !(listens(el) || (el.localName === 'tbody' && el.parentElement && listens(el.parentElement)))) return false;
   if (el === document.body || first.localName !== first.nextElementSibling?.localName || first.matches('td,th,script')) return false;
   const alike = (child: Element): boolean => child.localName === first.localName && child.classList[0] === first.classList[0];
-  return first.matches('li,tr') || (el.childElementCount > 2 && !invites(el) && [...el.children].every(alike));
+  return first.matches('li,tr') || (el.childElementCount > 2 && !invites(el) && elementsIn(el).every(alike));
 });
 
 function fillsScreen(el: Element): boolean {
@@ -43,18 +44,21 @@ export function asImplicitControl(el: Element, inner: () => Token[], hidesContro
   const pressed = direct || (!!parent && delegates(parent));
   const box = boxOf(el);
   const hovered = !pressed && height(box) <= MAX_HOVER_PX && (hidesControls || listensForHover(el));
-  if (!(pressed || hovered || el.localName === 'canvas') || (fillsScreen(el) && !el.matches('canvas,svg,g,rect'))) return undefined;
+  const dropped = !pressed && height(box) > MIN_DROP_PX && listensForDrop(el);
+  const drawing = el.localName === 'canvas' || (pressed && el.localName === 'svg');
+  if (!drawing && (!(pressed || hovered || dropped) || fillsScreen(el))) return undefined;
 
   const tokens = inner();
   const control: ControlToken = { type: 'control', el, content: '', box, hover: hovered };
+  if (isCanvas(el)) return el instanceof SVGElement && !drawing ? undefined : [control, BREAK, ...tokens];
   const text = textOf(tokens);
-  const controls = tokens.filter(token => token.type === 'control');
-  if (controls.length || tokens.some(token => token.type === 'frame')) {
-    const card = direct && text && (invited || el.matches('tr,li,[draggable=true]'));
-    return card || (direct && el.matches('canvas,svg')) || (hovered && hidesControls && text && el.matches('tr,li')) ? lead(tokens, control) : undefined;
+  const row = el.matches('tr,li,[role=row]');
+  if (tokens.some(token => token.type === 'control' || token.type === 'frame')) {
+    const card = dropped || (direct && (invited || row || el.matches('[draggable=true]'))) || (hovered && hidesControls && row);
+    return card && text ? lead(tokens, control) : undefined;
   }
   if (!text && hovered && !el.matches('img,svg,i,span')) return undefined;
   const structured = tokens.some(token => token.type === 'cell') || text.length > MAX_NAME_CHARS;
-  if (structured) return invited || el.matches('tr,li,[role=row]') ? lead(tokens, control) : undefined;
+  if (structured) return invited || row || dropped ? lead(tokens, control) : undefined;
   return [{ ...control, content: text }];
 }

@@ -1,5 +1,5 @@
 // The notices that a page shows: ARIA's, and those that only look the part.
-import { classesOf, closest, hasWords } from './dom';
+import { classesOf, closest, elementsIn, hasWords } from './dom';
 import { FIELDS } from './roles';
 import { shown, visibleText } from './visibility';
 
@@ -39,7 +39,7 @@ export function messagesIn(root: Element, visible: (el: Element) => boolean = sh
   for (const el of [root, ...root.querySelectorAll(CANDIDATES)]) {
     if (found.length >= MAX_MESSAGES) break;
     if (found.at(-1)?.contains(el) || !isMessage(el) || !visible(el)) continue;
-    const items = [...el.children].filter(child => child.localName === 'li' || isMessage(child));
+    const items = elementsIn(el).filter(child => child.localName === 'li' || isMessage(child));
     found.push(...(items.length && items.length === el.childElementCount && (items.length > 1 || el.matches('ul,ol')) ? items.filter(visible) : [el]));
   }
   return found.flatMap(el => read(el) ?? []).slice(0, MAX_MESSAGES);

@@ -1,7 +1,7 @@
 // What to call a control.
 import { classesOf, hasWords, lineage, parentOf, referenced, tidy } from './dom';
 import { memo } from './memo';
-import { CONTROLS, FIELDS, holdsValue, isToggle } from './roles';
+import { CONTROLS, FIELDS, holdsValue, isCanvas, isToggle } from './roles';
 import { shown, textRuns, visibleText } from './visibility';
 
 const MAX_BESIDE_CHARS = 80;
@@ -53,7 +53,7 @@ function beside(el: Element): string {
     for (const direction of directions) {
       for (let node = start[direction]; node; node = node[direction]) {
         if (node instanceof Element && !shown(node)) continue;
-        if (node instanceof Element && (node.matches(`${CONTROLS},h1,h2`) || node.querySelector(CONTROLS))) return '';
+        if (node instanceof Element && (node.matches(`${CONTROLS},h1,h2`) || node.querySelector(`${CONTROLS},a`))) return '';
         const text = node instanceof Element ? visibleText(node) : node instanceof Text ? tidy(node.data) : '';
         if (hasWords(text)) return text.length <= MAX_BESIDE_CHARS ? text.replace(/\s*:$/, '') : '';
       }
@@ -63,20 +63,36 @@ function beside(el: Element): string {
   return '';
 }
 
-const looksGenerated = (id: string): boolean => /\d{2}|^[:_«]|^(radix|headlessui|mui|ember|react)|[a-z]\d[a-z\d]*[a-z]/i.test(id);
-
-function codeName(el: Element): string {
-  const given = [el.id, el.getAttribute('name'), el.getAttribute('data-testid')].find(id => id && !looksGenerated(id));
-  if (given) return given.replace(/^id_/, '');
-  for (const each of [el, ...el.querySelectorAll('i,svg,span,use')].slice(0, 6)) {
-    const icon = ICON_CLASS.exec(classesOf(each))?.[1] ?? (each.localName === 'use' && each.getAttribute('href')?.split('#')[1]);
-    if (icon) return icon;
+/** A label that stands before a widget and is tied to nothing that a person can use, or to the widget's hidden part. */
+function looseLabel(el: Element): string {
+  for (const { previousElementSibling: label } of lineage(el).slice(0, 3)) {
+    if (label instanceof HTMLLabelElement && !(label.control && shown(label.control)) && shown(label)) return visibleText(label).replace(/\s*:$/, '');
   }
   return '';
 }
 
+const looksGenerated = (id: string): boolean => /\d{2}|^[:_«]|^(radix|headlessui|mui|ember|react)|[a-z]\d[a-z\d]*[a-z]/i.test(id);
+
+const ownID = (el: Element): string => ['id', 'name', 'data-testid'].map(name => el.getAttribute(name)).find(id => id && !looksGenerated(id))?.replace(/^id_/, '') ?? '';
+
+function codeName(el: Element): string {
+  if (ownID(el)) return ownID(el);
+  for (const each of [el, ...el.querySelectorAll('i,svg,span,use')].slice(0, 6)) {
+    const icon = ICON_CLASS.exec(classesOf(each))?.[1] ?? (each.localName === 'use' && each.getAttribute('href')?.split('#')[1]);
+    if (icon) return icon;
+  }
+  return el instanceof HTMLImageElement && !el.src.startsWith('data:') ? (/([a-z][\w-]*)\.\w+$/i.exec(el.src.split('?')[0] ?? '')?.[1] ?? '') : '';
+}
+
 function className(el: Element): string {
   return [...el.classList].filter(name => !looksGenerated(name)).sort((a, b) => b.length - a.length)[0] ?? '';
+}
+
+/** A shape of a diagram is known by the words of its group, and by what its class calls it. */
+function shapeName(el: Element): string {
+  const group = lineage(el).slice(1, 4).find(each => each.localName === 'g' && hasWords(each.textContent ?? ''));
+  const parent = el.parentElement?.childElementCount === 1 && el.parentElement.localName === 'g' ? className(el.parentElement) : '';
+  return tidy(`${group ? visibleText(group).slice(0, MAX_BESIDE_CHARS) : ''} ${parent || className(el)}`);
 }
 
 function rowName(el: Element): string {
@@ -90,6 +106,7 @@ function buttonText(el: HTMLInputElement): string {
 
 /** `content` is the text that a person sees inside the element. */
 export function nameOf(el: Element, role: string, content: string): string {
+  if (isCanvas(el)) return ariaLabel(el) || tooltip(el) || ownID(el) || (el instanceof HTMLElement && el.localName !== 'canvas' && textRuns(el, 1)[0]) || ownID(el.parentElement ?? el);
   const labelled = holdsValue(role) || isToggle(el);
   const own = el instanceof HTMLInputElement && role === 'button' ? tidy(buttonText(el)) : content;
   const stated = combine(labelled ? labelText(el) : own || labelText(el), ariaLabel(el));
@@ -98,11 +115,12 @@ export function nameOf(el: Element, role: string, content: string): string {
     const hidden = labelsOf(el).map(label => tidy(label.textContent) || pictured(label)).find(Boolean) ?? '';
     const host = (el.getRootNode() as ShadowRoot).host as Element | undefined;
     const outer = host && (ariaLabel(host) || tidy(host.getAttribute('label')));
-    return outer || (isToggle(el) ? '' : hidden || tooltip(el)) || beside(el) || hidden || tooltip(el) || rowName(el) || codeName(el);
+    return outer || (isToggle(el) ? '' : hidden || looseLabel(el) || tooltip(el)) || beside(el) || hidden || tooltip(el) || rowName(el) || (role === 'combobox' && content) || codeName(el);
   }
-  const hidden = el.childElementCount < 5 && !el.querySelector('style,script') ? tidy(el.textContent) : '';
+  const hidden = el instanceof HTMLElement ? tidy(el.innerText) : ''; // Words for screen readers alone.
   const described = tooltip(el) || pictured(el) || (hasWords(hidden) && hidden.length <= MAX_BESIDE_CHARS ? hidden : '');
   if (described || /[^\p{Co}\s]/u.test(stated)) return described || stated;
+  if (el instanceof SVGElement && el.localName !== 'svg') return shapeName(el);
   if (role === 'a' && /^[^#]/.test(el.getAttribute('href') ?? '')) return ''; // Its target says more than a class would.
   return (/checkbox|radio|switch/.test(role) && (beside(el) || rowName(el))) || codeName(el) || className(el);
 }

@@ -3,11 +3,12 @@ import { closest, deepAll, focused, lineage, parentOf, referenced, tidy, within 
 import { statesOf, valueOf } from './control';
 import { announceChange, reveal, takeFocus } from './fields';
 import { Refusal } from './refusal';
-import { CONTROLS, roleOf } from './roles';
+import { CONTROLS } from './roles';
 import { shown, textRuns, visibleText } from './visibility';
 
 const OPTIONS = '[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]';
 const MAX_LISTED = 15;
+const MAX_LABEL_CHARS = 60;
 
 const fold = (text: string): string => tidy(text).toLowerCase();
 
@@ -23,7 +24,7 @@ function best<Item>(items: Item[], wanted: string, labels: (item: Item) => strin
 
 function noSuchOption(wanted: string, labels: string[]): Refusal {
   const near = labels.filter(label => wanted && fold(label).includes(fold(wanted)));
-  const listed = (near.length ? near : labels).slice(0, MAX_LISTED).map(label => JSON.stringify(label));
+  const listed = (near.length ? near : labels).slice(0, MAX_LISTED).map(label => JSON.stringify(label.length > MAX_LABEL_CHARS ? `${label.slice(0, MAX_LABEL_CHARS)}…` : label));
   const offer = listed.length ? `; ${near.length ? 'close to it are' : 'it has'} ${listed.join(', ')}${listed.length < (near.length || labels.length) ? ', …' : ''}` : '';
   return new Refusal('no such option', `has no option ${JSON.stringify(wanted)}${offer}`);
 }
@@ -55,15 +56,19 @@ export async function choose(select: HTMLSelectElement, values: string[]): Promi
 
 let showing = new WeakSet<Element>();
 let wasOffered = new WeakSet<Element>();
+let wordsBefore = new Set<string>();
 let picked: { option: Element; states: string; look: string } | undefined;
 
 const isLeaf = (el: Element): boolean => [...el.childNodes].some(node => node instanceof Text && !!node.data.trim());
 const leaves = (): Element[] => [...deepAll('body *,:host *')].filter(el => isLeaf(el) && el.checkVisibility({ visibilityProperty: true, opacityProperty: true }));
 
+const widgetOf = (control: Element | undefined): Element[] => lineage(control ?? null).slice(0, 3).filter(el => el !== document.body);
+
 /** Notes what is on show before a dropdown opens, since its options are what appears. */
 export function beforeOpening(control: Element): void {
   showing = new WeakSet([...leaves(), ...deepAll('input')].filter(shown));
   wasOffered = new WeakSet(declared(control));
+  wordsBefore = new Set(widgetOf(control).flatMap(el => textRuns(el, 40)).concat(control instanceof HTMLInputElement ? control.value : []));
   picked = undefined;
 }
 
@@ -123,10 +128,10 @@ export function showsChoice(control: Element | undefined, label: string): boolea
   const { option, states, look } = picked;
   const names = [label, look, ...(option.isConnected ? textRuns(option, 1) : [])].map(fold).filter(Boolean);
   const list = (el: Element): boolean => el === option || el.matches(`${OPTIONS},[role=listbox],[role=menu]`) || (el.contains(option) && !el.contains(control ?? null));
-  // The choice may be drawn beside the control, as a chip.
-  const widget = lineage(control ?? null).slice(0, 3).filter(el => el !== document.body);
-  const texts = widget.flatMap(el => textRuns(el, 40, inner => list(inner) || (el !== control && showing.has(inner))));
-  const values = control ? [control, ...control.querySelectorAll('input')].map(el => (el.matches('input') && !isOpen(control) ? valueOf(el, roleOf(el) ?? '', '') : '')) : [];
-  if ([...texts, ...values].some(text => names.some(name => fold(text).includes(name)))) return true;
+  // The choice may be drawn beside the control, as a chip. Words that stood there before count only if they are it.
+  const texts = widgetOf(control).map(el => textRuns(el, 40, list));
+  const values = control && !isOpen(control) ? [control, ...control.querySelectorAll('input')].filter(el => el.matches('input')).map(el => valueOf(el, 'input', '')) : [];
+  if ([...texts.flat(), ...values].some(text => !wordsBefore.has(text) && names.some(name => fold(text).includes(name)))) return true;
+  if ([...texts.slice(0, 2).flat(), ...values].some(text => names.includes(fold(text)))) return true;
   return (stateOf(option) !== '' && stateOf(option) !== states) || !!option.querySelector('input:checked');
 }

@@ -1,8 +1,6 @@
 // Numbers the document's controls, and follows them through redraws.
-import { neighbours, rowOf, rowText } from './context';
 import { deepAll } from './dom';
 import { captionOf, identify, type Identity, kindOf, type Occasion, standsForSame } from './identity';
-import { memo } from './memo';
 import { Refusal } from './refusal';
 import { surfaceOf } from './surface';
 
@@ -48,12 +46,7 @@ function holder(entry: Entry): Element | undefined {
   return el?.isConnected && byNode.get(el) === entry && standsForSame(el, entry.identity, identify(el), 'unprompted') ? el : undefined;
 }
 
-const wordsOf = memo((row: Element) => rowText(row).join('\n'));
-
-function hasTwinRow(el: Element): boolean {
-  const row = rowOf(el);
-  return !!row && neighbours(row).some(other => wordsOf(other) === wordsOf(row));
-}
+const hasTwinRow = ({ record, around }: Identity): boolean => around.some(other => other.length === record.length && other.every((run, i) => run === record[i]));
 
 function sweep(): void {
   for (const entry of entries.values()) {
@@ -77,7 +70,7 @@ export function number(controls: Element[], afterAction: boolean): number[] {
   const alike = Map.groupBy(seen, each => each.identity.print);
   return seen.map(({ el, identity, kept }) => {
     const { print } = identity;
-    const twin = (alike.get(print)?.length ?? 0) > 1 || hasTwinRow(el);
+    const twin = (alike.get(print)?.length ?? 0) > 1 || hasTwinRow(identity);
     const earlier = kept || twin ? undefined : byFingerprint.get(print);
     const entry = kept ?? (earlier && !earlier.twin && !holder(earlier) ? bind(earlier, el, identity) : create(el, identity));
     entry.twin = twin;

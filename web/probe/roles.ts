@@ -2,17 +2,18 @@
 import { classesOf, parentOf } from './dom';
 import { marked } from './hook';
 import { memo } from './memo';
-import { styleOf } from './visibility';
+import { boxOf, styleOf } from './visibility';
 
 const ARIA_CONTROLS = [
   'button', 'link', 'checkbox', 'radio', 'switch', 'tab', 'menuitem', 'menuitemcheckbox', 'menuitemradio', 'option',
   'treeitem', 'combobox', 'textbox', 'searchbox', 'slider', 'spinbutton',
 ];
 const ARIA_CONTROL = new Set(ARIA_CONTROLS);
+const MIN_CANVAS_PX = 150;
 const PLAIN_INPUT = new Set(['text', 'search', 'email', 'url', 'tel']);
 const BUTTON_INPUT = new Set(['button', 'submit', 'reset', 'image']);
 const NAMED_BY_LABEL = /^(input|textarea|select|editor|combobox|textbox|searchbox|slider|spinbutton|password|file|number|range|color|date.*|time|month|week)$/;
-const PRESS_ATTRIBUTES = '[onclick],[ondblclick],[oncontextmenu],[onmousedown],[onmouseup],[onpointerdown],[ondrop],[draggable=true]';
+const PRESS_ATTRIBUTES = '[onclick],[ondblclick],[oncontextmenu],[onmousedown],[onmouseup],[onpointerdown],[draggable=true]';
 
 /** These draw their text themselves and take keys through a hidden field. */
 export const CODE_EDITORS = '.monaco-editor,.CodeMirror,.cm-editor,.ace_editor';
@@ -51,5 +52,9 @@ export function invites(el: Element): boolean {
   return !parent || styleOf(parent).cursor !== cursor;
 }
 
+/** A drawing area or a drop zone: what it holds is content, and neither names it nor makes it what it is. */
+export const isCanvas = (el: Element): boolean => el.localName === 'canvas' || (!roleOf(el) && boxOf(el).height > MIN_CANVAS_PX && (el instanceof SVGElement || listensForDrop(el)));
+
 export const listensForPress = (el: Element): boolean => (el.hasAttributes() && el.matches(PRESS_ATTRIBUTES)) || marked(el, 'press');
+export const listensForDrop = (el: Element): boolean => el.hasAttribute('ondrop') || marked(el, 'drop');
 export const listensForHover = (el: Element): boolean => (el.hasAttributes() && el.matches('[onmouseenter],[onmouseover]')) || marked(el, 'hover');

@@ -5,9 +5,10 @@ import { ask, scriptsRun } from './hook';
 import { nextFrame, sleep, untilEvent, yieldToPage } from './pause';
 import { CONTROLS } from './roles';
 import { shown, textRuns } from './visibility';
-import { BUSY_WORDS, watch } from './watch';
+import { BUSY_WORDS, hasScrolled, watch } from './watch';
 
-const POLL_MS = 4;
+const POLL_MS = 2;
+const JUDGE_EVERY_MS = 100;
 const MOVING = /^(opacity|transform|translate|scale|visibility|display|clipPath|top|left|right|bottom|(max|min)?(height|width)|margin.*|gridTemplate.*)$/i;
 const MAX_ANIMATION_MS = 1000;
 const BUSY = '[aria-busy=true],progress:not([value]),[role=progressbar]:not([aria-valuenow]),[class*=spinner],[class*=skeleton],[class~=loading],[class~=loader]';
@@ -18,21 +19,24 @@ interface Patience {
   timer: number;
   /** For work that keeps coming back. */
   loop: number;
-  /** For everything together. */
+  /** For each request, and for all the work together. */
+  each: number;
   total: number;
 }
 
-const AFTER_ACTION: Patience = { timer: 1000, loop: 900, total: 5000 };
-const AFTER_LOAD: Patience = { timer: 100, loop: 0, total: 2000 };
-const AFTER_SPARSE_LOAD: Patience = { timer: 1000, loop: 0, total: 2000 };
-/** For an action with nothing to show yet, and a page that is empty or says that it is busy. */
-const UNFINISHED: Patience = { timer: 3000, loop: 3000, total: 8000 };
+const AFTER_ACTION: Patience = { timer: 1000, loop: 900, each: 5000, total: 10_000 };
+const AFTER_FRUITLESS_ACTION: Patience = { ...AFTER_ACTION, timer: 2000 };
+const AFTER_LOAD: Patience = { timer: 100, loop: 0, each: 1500, total: 4000 };
+const AFTER_SPARSE_LOAD: Patience = { timer: 1000, loop: 0, each: 2500, total: 10_000 };
+const WHILE_BUSY: Patience = { timer: 3000, loop: 3000, each: 8000, total: 10_000 };
 
+/** A page that is empty, says that it is busy, or has nothing to show for the action yet is given longer. */
 function patience(): Patience {
   const runs = document.body ? textRuns(document.body, watch.loading ? 40 : 200) : [];
-  const busy = runs.some(run => run.length < 40 && BUSY_WORDS.test(run) && !/^[^.…]{25,}/.test(run)) || [...document.querySelectorAll(BUSY)].slice(0, 20).some(shown);
-  if (!watch.loading) return watch.changes === 0 || busy ? { ...UNFINISHED, loop: busy ? UNFINISHED.loop : AFTER_ACTION.loop } : AFTER_ACTION;
-  if (busy || !runs.some(hasWords)) return UNFINISHED;
+  const saysBusy = (run: string): boolean => run.length < 30 && BUSY_WORDS.test(run);
+  if (runs.some(saysBusy) || [...document.querySelectorAll(BUSY)].slice(0, 20).some(shown)) return WHILE_BUSY;
+  if (!watch.loading) return watch.changes ? AFTER_ACTION : AFTER_FRUITLESS_ACTION;
+  if (!runs.some(hasWords) && !document.querySelector(`${CONTROLS},iframe,img,canvas`)) return WHILE_BUSY;
   return runs.join().length < 200 ? AFTER_SPARSE_LOAD : AFTER_LOAD;
 }
 
@@ -46,7 +50,25 @@ export function matters(animation: Animation, limit = MAX_ANIMATION_MS): boolean
   return moves && (!!effect.target.textContent?.trim() || effect.target.matches(CONTROLS) || !!effect.target.querySelector(CONTROLS));
 }
 
-const counts = (job: Job, limits: Patience): boolean => (job.kind !== 'picture' || limits !== AFTER_LOAD) && job.delay <= limits.timer && (job.loopAge === undefined || job.loopAge < limits.loop);
+function counts(job: Job, limits: Patience): boolean {
+  if (job.kind === 'picture' && limits === AFTER_LOAD) return false;
+  if (job.kind === 'channel') return limits === WHILE_BUSY && job.age < limits.timer;
+  return job.delay <= limits.timer && (job.loopAge ?? -1) < limits.loop;
+}
+
+/** Deferred scripts and modules run between "interactive" and the end of DOMContentLoaded. */
+function parsing(): boolean {
+  if (document.readyState !== 'interactive') return document.readyState === 'loading';
+  const [timing] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  return timing?.domContentLoadedEventEnd === 0;
+}
+
+/** The document's load event, as a job, when the page has a use for it. */
+function loadEvent(awaited: boolean): Job[] {
+  if (!watch.loading || document.readyState === 'complete' || !(awaited || document.body?.hasAttribute('onload'))) return [];
+  const [timing] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  return [{ kind: 'timer', label: 'load', delay: 0, age: performance.now() - (timing?.domContentLoadedEventEnd ?? 0) }];
+}
 
 export interface Settled {
   /** False when the slice of time ran out first, and settle should be called again. */
@@ -54,41 +76,43 @@ export interface Settled {
   pending: string[];
 }
 
-/**
- * Waits at most `slice` ms. `elapsed` is how long the wait has lasted so far, for this action or load. A `passive`
- * document is a frame that the action was not aimed at.
- */
-export async function settle({ slice, elapsed, passive }: { slice: number; elapsed: number; passive?: boolean }): Promise<Settled> {
-  const start = performance.now();
-  if (document.readyState === 'loading') await untilEvent(document, 'DOMContentLoaded', slice);
-  if (!scriptsRun()) return { done: document.readyState !== 'loading', pending: [] };
-  for (let quiet = false, limits: Patience | undefined, judged = 0; ; ) {
-    const { changes } = watch;
-    await yieldToPage();
-    const { jobs, awaitsLoad } = ask('status');
-    const spent = performance.now() - start;
-    const parsing = document.readyState === 'loading' || (document.readyState === 'interactive' && !parsed());
-    const loading = watch.loading && document.readyState !== 'complete' && (awaitsLoad || !!document.body?.hasAttribute('onload'));
-    const moving = document.getAnimations().some(animation => !watch.animations.has(animation) && matters(animation));
-    if ((jobs.length || loading || moving || parsing) && (!limits || spent - judged > 50)) [limits, judged] = [patience(), spent];
-    const awaited = jobs.filter(job => counts(job, limits ?? AFTER_ACTION));
-    if (!awaited.length && !loading && !moving && !parsing) {
-      if (quiet || (changes === watch.changes && (watch.changes > 0 || watch.loading || passive))) return { done: true, pending: [] };
-      // What no hook sees, such as a scroll handler or a message from another frame, shows within a frame.
-      if (watch.changes === 0) await nextFrame();
-      quiet = true;
-      continue;
-    }
-    quiet = false;
-    const pending = parsing ? ['the rest of the page'] : awaited.filter(job => job.kind !== 'timer' && job.kind !== 'picture' && job.loopAge === undefined).map(job => job.label);
-    if (elapsed + spent > (parsing ? UNFINISHED : (limits ?? AFTER_ACTION)).total) return { done: true, pending };
-    if (spent > slice) return { done: false, pending };
-    await sleep(POLL_MS);
-  }
+export interface Wait {
+  /** The longest that this call may take, in ms. */
+  slice: number;
+  /** How long the wait for this action or load has lasted so far. */
+  elapsed: number;
+  /** The document is a frame that the action was not aimed at. */
+  passive?: boolean;
 }
 
-/** Deferred scripts and modules run between "interactive" and the end of DOMContentLoaded. */
-function parsed(): boolean {
-  const [timing] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
-  return !timing || timing.domContentLoadedEventEnd > 0;
+export async function settle({ slice, elapsed, passive }: Wait): Promise<Settled> {
+  const start = performance.now();
+  if (parsing()) await untilEvent(document, 'DOMContentLoaded', slice);
+  let [limits, judged, quiet] = [AFTER_ACTION, -Infinity, !scriptsRun()];
+  for (;;) {
+    const { changes } = watch;
+    await yieldToPage();
+    if (parsing()) return { done: elapsed > WHILE_BUSY.total, pending: ['the rest of the page'] };
+    const status = ask('status');
+    const jobs = [...status.jobs, ...loadEvent(status.awaitsLoad)];
+    const spent = performance.now() - start;
+    if (jobs.length && spent - judged > JUDGE_EVERY_MS) [limits, judged] = [patience(), spent];
+    const open = jobs.filter(job => counts(job, limits));
+    const pending = open.filter(job => (job.kind === 'request' || job.kind === 'task') && job.loopAge === undefined).map(job => job.label);
+    const waits = open.some(job => job.age < limits.each) || document.getAnimations().some(animation => !watch.animations.has(animation) && matters(animation));
+    if (elapsed + spent > limits.total) return { done: true, pending };
+    if (waits) {
+      if (spent > slice || !scriptsRun()) return { done: !scriptsRun(), pending };
+      quiet = false;
+      await sleep(POLL_MS);
+    } else if (quiet) {
+      return { done: true, pending };
+    } else {
+      // What no hook sees shows within a frame: a scroll handler, an observer, a message from another frame.
+      const idle = watch.changes === 0 && !watch.loading && !passive;
+      if (idle || hasScrolled() || (status.observes && watch.changes > 0)) await nextFrame();
+      else if (changes === watch.changes) return { done: true, pending };
+      quiet = true;
+    }
+  }
 }

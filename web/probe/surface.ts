@@ -12,12 +12,14 @@ export function surfaceOf(el: Element): Element | undefined {
   const box = boxOf(el);
   const pressable = width(box) >= MIN_PRESSABLE_PX && height(box) >= MIN_PRESSABLE_PX && box.right + scrollX > 0;
   const styled = isToggle(el) || el.matches('[type=file],select');
+  const parent = parentOf(el);
+  // The search field of a dropdown shrinks to its text, or turns transparent, inside the box that a person presses.
+  if (el.matches('input[role=combobox]') && !(pressable && shown(el))) return parent && el.checkVisibility({ visibilityProperty: true }) && shown(parent) ? parent : undefined;
   if (!styled) return shown(el) ? el : undefined;
   if (pressable && shown(el)) return el;
   const label = el.localName === 'select' ? undefined : labelsOf(el).find(shown);
   if (label) return label;
   // A transparent input laid over its picture.
-  const parent = parentOf(el);
   const style = styleOf(el);
   const laidOver = pressable && style.visibility === 'visible' && style.pointerEvents !== 'none' && style.position === 'absolute';
   return laidOver && parent && shown(parent) ? el : undefined;

@@ -1,6 +1,6 @@
 // What a person can see.
 import { height, width } from './box';
-import { firstChildOf, lineage, nextAfter, parentOf, tidy } from './dom';
+import { elementsIn, firstChildOf, lineage, nextAfter, parentOf, tidy } from './dom';
 import { memo } from './memo';
 
 const MIN_OPACITY = 0.05;
@@ -25,7 +25,8 @@ class Look {
   }
 
   private cutAway(): boolean {
-    const { clipPath } = this.style;
+    const { clipPath, filter } = this.style;
+    if (filter !== 'none' && filter.includes('opacity(0)')) return true;
     if (clipPath !== 'none' && /^(inset\((50|100)%|circle\(0(px|%)?[ )])/.test(clipPath)) return true;
     if (this.position !== 'absolute' && this.position !== 'fixed') return false;
     const [top = 0, right = 9, bottom = 9, left = 0] = this.style.getPropertyValue('clip').match(/-?[\d.]+|auto/g)?.map(Number) ?? [];
@@ -46,9 +47,9 @@ function collapsed(el: Element): boolean {
 
 /** The element is drawn, on screen or where scrolling would show it. */
 export function shown(el: Element): boolean {
-  if (!el.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return lookOf(el).display === 'contents' && [...el.children].some(shown);
+  if (!el.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return lookOf(el).display === 'contents' && elementsIn(el).some(shown);
   const box = boxOf(el);
-  if ((width(box) <= 1 || height(box) <= 1) && ![...el.children].some(shown)) return false;
+  if ((width(box) <= 1 || height(box) <= 1) && !elementsIn(el).some(shown)) return false;
   let escapes = false;
   for (const each of lineage(el)) {
     const { erased, position } = lookOf(each);

@@ -3,7 +3,7 @@ import { Beyond } from './beyond';
 import { gapOf, openingOf } from './blocks';
 import { band, type Box, EVERYWHERE, height, intersect, overlaps, scrollable, viewport, width } from './box';
 import { DIALOGS } from './context';
-import { firstChildOf, nextAfter } from './dom';
+import { elementsIn, firstChildOf, nextAfter } from './dom';
 import { ask } from './hook';
 import { asImplicitControl } from './implicit';
 import { addPicture, addText } from './prose';
@@ -90,7 +90,7 @@ export class Walk {
   /** A link around floats or positioned boxes has no size of its own. */
   private showsThroughChildren(el: Element, room: Room): boolean {
     const box = boxOf(el);
-    return (width(box) <= 1 || height(box) <= 1) && !!surfaceOf(el) && [...el.children].some(child => overlaps(boxOf(child), room.clip));
+    return (width(box) <= 1 || height(box) <= 1) && !!surfaceOf(el) && elementsIn(el).some(child => overlaps(boxOf(child), room.clip));
   }
 
   private children(el: Element, room: Room): void {
@@ -136,7 +136,8 @@ export class Walk {
   }
 
   private field(el: Element, room: Room): void {
-    if (this.textOnly || this.listed.has(el) || !roleOf(el) || surfaceOf(el) !== el || !overlaps(boxOf(el), clipOf(el, room))) return;
+    const surface = this.textOnly || this.listed.has(el) || !roleOf(el) ? undefined : surfaceOf(el);
+    if (!surface || surface instanceof HTMLLabelElement || !overlaps(boxOf(surface), clipOf(el, room))) return;
     this.tokens.push(lookOf(el).display.startsWith('inline') ? SPACE : BREAK);
     this.list(el, boxOf(el));
   }

@@ -11,7 +11,7 @@ import { boxOf, shown, visibleText } from './visibility';
 const MAX_RECORDS = 60;
 const MAX_NOTE_CHARS = 200;
 const MAX_NOTES = 3;
-export const BUSY_WORDS = /^\W*(loading|saving|please wait|one moment|working|processing|fetching|searching|sending|lade|wird geladen|chargement|cargando|caricamento|carregando|загрузка|加载中|読み込み中)|(…|\.\.\.)$/i;
+export const BUSY_WORDS = /^\W*(loading|saving|please wait|one moment|working|processing|fetching|searching|sending|lade|wird geladen|chargement|cargando|caricamento|carregando|загрузка|加载中|読み込み中)|^[a-z]+ing\b.{0,24}(…|\.\.\.)$/i;
 
 /** Hands news to Go at once, since the document may be gone by the end of the action. */
 declare const pilothouseReport: (json: string) => void;
@@ -71,6 +71,11 @@ function noteDownload(event: Event): void {
 const noteInput = (): void => void watch.changes++;
 const noteScroll = (): void => void (watch.scrolled = true);
 
+let scrolledFrom = 0;
+
+/** The scroll event comes only with the next frame, so the position counts too. */
+export const hasScrolled = (): boolean => !watch.loading && (watch.scrolled || scrollY !== scrolledFrom);
+
 export function rememberMessages(messages: Message[]): void {
   standing = new Set(messages.map(message => message.text));
 }
@@ -79,6 +84,7 @@ export function rememberMessages(messages: Message[]): void {
 export function begin({ id }: { id?: number }): void {
   end();
   Object.assign(watch, { changes: 0, loading: false, scrolled: false, animations: new Set(document.getAnimations()) });
+  scrolledFrom = scrollY;
   noteAction(id);
   ask('begin');
   observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });

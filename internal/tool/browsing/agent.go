@@ -88,13 +88,11 @@ func (a *Agent) reply(head []string, outcome action.Outcome, err error) (tool.Re
 	return tool.Reply{}, failure{text: a.History.Reply(head, outcome), cause: err}
 }
 
-// acting defines a tool that performs the one action that its arguments describe.
-func acting[Args interface{ action() (action.Action, error) }](a *Agent, name string, effect tool.Effect, description string) tool.Definition {
+// actionArgs are the arguments of a tool that performs one action.
+type actionArgs interface{ action() action.Action }
+
+func acting[Args actionArgs](a *Agent, name string, effect tool.Effect, description string) tool.Definition {
 	return tool.New(name, effect, description, func(ctx context.Context, args Args) (tool.Reply, error) {
-		do, err := args.action()
-		if err != nil {
-			return tool.Reply{}, err
-		}
-		return a.act(ctx, do)
+		return a.act(ctx, args.action())
 	})
 }

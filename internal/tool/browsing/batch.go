@@ -40,12 +40,9 @@ var batchActions = map[any]func(json.RawMessage) (action.Action, error){
 	"press": parse[pressArgs], "scroll": parse[scrollArgs], "wait": parse[waitArgs],
 }
 
-func parse[Args interface{ action() (action.Action, error) }](arguments json.RawMessage) (action.Action, error) {
+func parse[Args actionArgs](arguments json.RawMessage) (action.Action, error) {
 	args, err := tool.Decode[Args](arguments)
-	if err != nil {
-		return action.Action{}, err
-	}
-	return args.action()
+	return args.action(), err
 }
 
 // action checks the step just as its own tool would.

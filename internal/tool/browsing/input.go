@@ -22,8 +22,8 @@ type clickArgs struct {
 	Gesture string `json:"gesture,omitempty" enum:"double,right,hover"`
 }
 
-func (args clickArgs) action() (action.Action, error) {
-	return action.Action{Kind: action.Click, Ref: args.Ref, Gesture: action.Gesture(args.Gesture)}, nil
+func (args clickArgs) action() action.Action {
+	return action.Action{Kind: action.Click, Ref: args.Ref, Gesture: action.Gesture(args.Gesture)}
 }
 
 type typeArgs struct {
@@ -33,12 +33,12 @@ type typeArgs struct {
 	Literal bool   `json:"literal,omitempty"`
 }
 
-func (args typeArgs) action() (action.Action, error) {
+func (args typeArgs) action() action.Action {
 	do := action.Action{Kind: action.Type, Ref: args.Ref, Text: args.Text, Submit: args.Submit}
 	if args.Literal {
 		do.Literal = []action.Span{{End: len(do.Text)}}
 	}
-	return do, nil
+	return do
 }
 
 type selectArgs struct {
@@ -46,16 +46,16 @@ type selectArgs struct {
 	Values []string `json:"values"`
 }
 
-func (args selectArgs) action() (action.Action, error) {
-	return action.Action{Kind: action.Select, Ref: args.Ref, Values: args.Values}, nil
+func (args selectArgs) action() action.Action {
+	return action.Action{Kind: action.Select, Ref: args.Ref, Values: args.Values}
 }
 
 type pressArgs struct {
 	Key string `json:"key"`
 }
 
-func (args pressArgs) action() (action.Action, error) {
-	return action.Action{Kind: action.Press, Key: args.Key}, nil
+func (args pressArgs) action() action.Action {
+	return action.Action{Kind: action.Press, Key: args.Key}
 }
 
 type uploadArgs struct {
@@ -63,8 +63,8 @@ type uploadArgs struct {
 	Paths []string `json:"paths"`
 }
 
-func (args uploadArgs) action() (action.Action, error) {
-	return action.Action{Kind: action.Upload, Ref: args.Ref, Values: args.Paths}, nil
+func (args uploadArgs) action() action.Action {
+	return action.Action{Kind: action.Upload, Ref: args.Ref, Values: args.Paths}
 }
 
 type dragArgs struct {
@@ -74,8 +74,8 @@ type dragArgs struct {
 	Y   *float64 `json:"y,omitempty"`
 }
 
-func (args dragArgs) action() (action.Action, error) {
-	return action.Action{Kind: action.Drag, Ref: args.Ref, To: args.To, X: args.X, Y: args.Y}, nil
+func (args dragArgs) action() action.Action {
+	return action.Action{Kind: action.Drag, Ref: args.Ref, To: args.To, X: args.X, Y: args.Y}
 }
 
 type dialogArgs struct {
@@ -83,6 +83,6 @@ type dialogArgs struct {
 	Text   string `json:"text,omitempty" jsonschema:"reply to a prompt"`
 }
 
-func (args dialogArgs) action() (action.Action, error) {
-	return action.Action{Kind: action.Answer, Accept: args.Accept, Text: args.Text}, nil
+func (args dialogArgs) action() action.Action {
+	return action.Action{Kind: action.Answer, Accept: args.Accept, Text: args.Text}
 }

@@ -110,24 +110,27 @@ func (a *Agent) snapshot(ctx context.Context, args snapshotArgs) (tool.Reply, er
 	return reply, nil
 }
 
-func (args scrollArgs) action() (action.Action, error) {
-	return action.Action{Kind: action.Scroll, Direction: args.Direction, Ref: args.Ref}, nil
+func (args scrollArgs) action() action.Action {
+	return action.Action{Kind: action.Scroll, Direction: args.Direction, Ref: args.Ref}
 }
 
 func (a *Agent) scroll(ctx context.Context, args scrollArgs) (tool.Reply, error) {
-	do, _ := args.action()
-	return a.actAndShow(ctx, do)
+	return a.actAndShow(ctx, args.action())
 }
 
-func (args waitArgs) action() (action.Action, error) {
+func (args waitArgs) Check() error {
+	switch seconds := args.action().Seconds; {
+	case seconds < minWaitSeconds || seconds > maxWaitSeconds:
+		return fmt.Errorf(`argument "seconds" must be from %v to %v, not %v`, minWaitSeconds, maxWaitSeconds, seconds)
+	case args.Gone && args.Text == "":
+		return errors.New(`argument "gone" needs the argument "text"`)
+	}
+	return nil
+}
+
+func (args waitArgs) action() action.Action {
 	if args.Seconds == 0 && args.Text != "" {
 		args.Seconds = maxWaitSeconds
 	}
-	if args.Seconds < minWaitSeconds || args.Seconds > maxWaitSeconds {
-		return action.Action{}, fmt.Errorf(`argument "seconds" must be from %v to %v, not %v`, minWaitSeconds, maxWaitSeconds, args.Seconds)
-	}
-	if args.Gone && args.Text == "" {
-		return action.Action{}, errors.New(`argument "gone" needs the argument "text"`)
-	}
-	return action.Action{Kind: action.Wait, Seconds: args.Seconds, Text: args.Text, Gone: args.Gone}, nil
+	return action.Action{Kind: action.Wait, Seconds: args.Seconds, Text: args.Text, Gone: args.Gone}
 }

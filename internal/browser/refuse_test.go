@@ -1,0 +1,101 @@
+package browser_test
+
+import "testing"
+
+// rows draws a list from records, whose fields are its cells. A press on a row's button reports the row.
+const rows = `<table id=list></table><script>
+const cells = record => record.split('|').map(cell => '<td>' + cell).join('');
+const draw = records => list.innerHTML = records.map(record => '<tr>' + cells(record) + '<td><button>Archive</button>').join('');
+const rewrite = records => records.forEach((record, i) => record.split('|').forEach((cell, j) => list.rows[i].cells[j].textContent = cell));
+list.onclick = e => e.target.matches('button') && hit([...e.target.closest('tr').cells].slice(0, -1).map(cell => cell.textContent).join('|'));
+</script>`
+
+func TestClickIsRefusedAfterAChange(t *testing.T) {
+	const veil = `<div id=o hidden onclick="hit('veil')" style="position:fixed;inset:0"></div>`
+	each(t, map[string]struct{ page, change, reason string }{
+		"a modal dialog":            {target + `<dialog id=d>Session over</dialog>`, `d.showModal()`, `obscured\).*Session over`},
+		"a veil over its frame":     {`<iframe src="{{cross}}/frame"></iframe>` + veil, `o.hidden = false`, `obscured`},
+		"a frame over it":           {target + `<iframe id=f hidden src="{{cross}}/other" style="position:fixed;inset:0"></iframe>`, `f.hidden = false`, `obscured`},
+		"a veil in a closed root":   {target + `<div id=h></div>`, `h.attachShadow({mode:'closed'}).innerHTML = '<div style="position:fixed;inset:0"></div>'`, `obscured`},
+		"its fieldset disabled":     {`<fieldset id=f>` + target + `</fieldset>`, `f.disabled = true`, `disabled`},
+		"aria-disabled":             {`<div id=b role=button onclick="hit('ok')">Target</div>`, `b.ariaDisabled = true`, `disabled`},
+		"inert":                     {`<div id=w>` + target + `</div>`, `w.inert = true`, `disabled`},
+		"no pointer events":         {`<div id=w>` + target + `</div>`, `w.style.pointerEvents = 'none'`, `not visible|disabled`},
+		"faded out":                 {`<div id=w>` + target + `</div>`, `w.style.opacity = 0`, `not visible`},
+		"folded away":               {`<details id=w open><summary>More</summary>` + target + `</details>`, `w.open = false`, `not visible`},
+		"collapsed":                 {`<div id=w style="overflow:hidden">` + target + `</div>`, `w.style.height = 0`, `not visible`},
+		"moved off the page":        {`<div id=w style="position:fixed">` + target + `</div>`, `w.style.left = '-500px'`, `not visible`},
+		"removed":                   {`<div id=w>` + target + `</div>`, `w.remove()`, `stale`},
+		"other words on the button": {target, `document.querySelector('button').textContent = 'Wipe'`, `stale`},
+		"another address":           {`<a id=a href="#one" onclick="hit('ok')">Target</a>`, `a.href = '#two'`, `stale`},
+		"another record's heading":  {`<h1 id=h>Invoice 12</h1>` + target, `h.textContent = 'Invoice 13'`, `stale`},
+		"another route, drawn anew": {`<div id=w>` + target + `</div>`, `history.pushState(0, '', '/two'); w.innerHTML += ''`, `stale`},
+		"a lone card's name":        {`<div><b id=n>Ada</b> ` + target + `</div>`, `n.textContent = 'Bob'`, `stale`},
+		"another dialog's question": {`<div role=dialog><p id=q>Archive Ada?</p>` + target + `</div>`, `q.textContent = 'Archive Bob?'`, `stale`},
+		"its frame reloaded":        {`<iframe id=f src="/frame"></iframe>`, `document.body.append(f)`, `stale`},
+		"redrawn as twins":          {`<div id=w>` + target + `</div>`, `w.innerHTML += w.innerHTML`, `stale`},
+	}, func(t *testing.T, c struct{ page, change, reason string }) {
+		agent, site := open(t, c.page+`<script>onSignal(() => { `+c.change+` })</script>`, "/frame", target, "/other", `<body onclick="hit('other')">`)
+		ref := agent.Ref("Target")
+		site.Signal()
+		agent.Fails("click", args{"ref": ref}, `^REFUSED \((`+c.reason+`)`)
+		site.Saw(t)
+	})
+}
+
+func TestClickIsHeldBackWhenThePointerChangesThePage(t *testing.T) {
+	each(t, map[string]string{
+		"the button changes its meaning": `<button onmouseover="this.textContent = 'Wipe'" onclick="hit('wiped')">Target</button>`,
+		"another takes its place":        `<div onmouseover="b.hidden = false"><button id=b hidden onclick="hit('other')" style="position:absolute;width:99px">Other</button>` + target + `</div>`,
+	}, func(t *testing.T, page string) {
+		agent, site := open(t, `<div style="margin:200px">`+page+`</div>`)
+		agent.Fails("click", args{"ref": agent.Ref("Target")}, `^REFUSED`)
+		site.Saw(t)
+	})
+}
+
+func TestARefFollowsItsRecord(t *testing.T) {
+	type change struct{ before, script, want string }
+	each(t, map[string]change{
+		"sorted and drawn anew":          {`['Ada|1', 'Bob|2', 'Cy|3']`, `draw(['Cy|3', 'Ada|1', 'Bob|2'])`, "Bob|2"},
+		"into another recycled node":     {`['Ada|1', 'Bob|2', 'Cy|3']`, `rewrite(['Bob|2', 'Cy|3', 'Dee|4'])`, "Bob|2"},
+		"while its clock ticks":          {`['Ada|3 min ago', 'Bob|4 min ago']`, `rewrite(['Ada|4 min ago', 'Bob|5 min ago'])`, "Bob|5 min ago"},
+		"while its status moves on":      {`['Ada|Queued', 'Bob|Queued']`, `rewrite(['Ada|Queued', 'Bob|Shipped'])`, "Bob|Shipped"},
+		"not to its twin":                {`['Bob|1', 'Bob|1']`, `draw(['Bob|1'])`, ""},
+		"not to its namesake":            {`['Bob|Invoice 12', 'Cy|Invoice 14']`, `rewrite(['Bob|Invoice 13', 'Cy|Invoice 14'])`, ""},
+		"not to the next number":         {`['1041|Bob', '1050|Cy']`, `rewrite(['1042|Bob', '1050|Cy'])`, ""},
+		"not to one with the same start": {`['Open|Ada', 'Open|Bob']`, `rewrite(['Open|Ada', 'Open|Eli'])`, ""},
+		"not to a longer name":           {`['Ada', 'Bob']`, `draw(['Ada', 'Bobby'])`, ""},
+	}, func(t *testing.T, c change) {
+		agent, site := open(t, rows+`<script>draw(`+c.before+`); onSignal(() => `+c.script+`)</script>`)
+		ref := agent.Ref("Archive", "Bob")
+		site.Signal()
+		if c.want == "" {
+			agent.Fails("click", args{"ref": ref}, `^REFUSED \(stale\)`)
+			site.Saw(t)
+		} else {
+			agent.Call("click", args{"ref": ref})
+			site.Saw(t, c.want)
+		}
+	})
+}
+
+func TestARefGoesStaleWhenItsOwnClickRecyclesTheRow(t *testing.T) {
+	agent, site := open(t, rows+`<script>draw(['Ada', 'Bob', 'Cy']); list.addEventListener('click', () => { rewrite(['Bob', 'Cy']); list.deleteRow(2) })</script>`)
+	ref := agent.Ref("Archive", "Ada")
+	agent.Call("click", args{"ref": ref})
+	agent.Fails("click", args{"ref": ref}, `^REFUSED \(stale\)`)
+	site.Saw(t, "Ada")
+}
+
+func TestAButtonKeepsItsRefWhenItsOwnClickRewordsIt(t *testing.T) {
+	agent, _ := open(t, `<button onclick="this.textContent = 'Count ' + (window.n = (window.n ?? 0) + 1)">Count 0</button>`)
+	click := args{"action": "click", "ref": agent.Ref("Count")}
+	agent.Call("actions", args{"actions": []args{click, click, click}})
+	agent.Sees("Count 3")
+}
+
+func TestACheckboxThatThePageResetsIsNoSuccess(t *testing.T) {
+	agent, _ := open(t, `<label><input type=checkbox onclick="return false"> Agree</label>`)
+	agent.Fails("click", args{"ref": agent.Ref("Agree")}, "left it unchecked")
+}
