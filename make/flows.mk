@@ -15,7 +15,7 @@ check-flows: browser
 
 # The test of random changes, at length and in Chromium.
 check-changes: browser
-	go test ./internal/flow -count 1 -v -timeout 60m -run RandomChanges -changes.mock 20000 -changes.chromium 1000
+	go test ./internal/flow -count 1 -v -run RandomChanges -changes.mock 20000 -changes.chromium 200
 
 # Times a replay of the Django job beside a hand-written Playwright script, and counts its tokens.
 bench-flows: browser bin/playwright

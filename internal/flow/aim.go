@@ -95,9 +95,10 @@ func (r *run) aimAtTarget(s Step, aimed *aim) error {
 	if s.Kind != action.Press {
 		aimed.action.Ref = c.Ref
 	}
-	aimed.needless = s.Checked != nil && c.Is("checked") == *s.Checked
+	aimed.needless = s.Checked != nil && c.Is("checked") == *s.Checked || s.Purpose == Expand && c.Is("expanded")
 	r.touched[c.Ref] = true
-	if was := r.values.Fill(s.Target.Name); !slices.Equal(wordsOnly(was), wordsOnly(c.Name)) && !(len(template.Names(s.Target.Name)) > 0 && found.name > reworded) {
+	differsInData := len(template.Names(s.Target.Name)) > 0 && found.name > reworded
+	if was := r.values.Fill(s.Target.Name); !slices.Equal(wordsOnly(was), wordsOnly(c.Name)) && !differsInData {
 		aimed.healed = fmt.Sprintf("%s %s is now %s", describeRole(s.Target.Role), quote(was), describeControl(c))
 		aimed.renewed = r.renew(s.Target, c)
 	}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/pilothouse-dev/pilothouse/internal/flow"
@@ -13,20 +15,15 @@ import (
 var (
 	firstSeed       = flag.Uint64("changes.seed", 1, "the first seed of the random changes")
 	mockChanges     = flag.Uint64("changes.mock", 2000, "how many changed apps to run on the mock")
-	chromiumChanges = flag.Uint64("changes.chromium", 8, "how many changed apps to run in Chromium")
+	chromiumChanges = flag.Uint64("changes.chromium", 12, "how many changed apps to run in Chromium")
 )
 
-func TestRandomChangesOnTheMock(t *testing.T) {
-	if healed := runChanges(t, onMock(t, nil), *mockChanges); healed < 0.95 {
-		t.Errorf("only %.1f%% of the harmless changes healed", 100*healed)
-	}
-}
+func TestRandomChangesOnTheMock(t *testing.T) { runChanges(t, *mockChanges, onMock(t, nil)) }
 
+// A stop is mostly waiting, so several tabs share the seeds.
 func TestRandomChangesInChromium(t *testing.T) {
 	t.Parallel()
-	if healed := runChanges(t, inChromium(t, nil), *chromiumChanges); healed < 0.95 && *chromiumChanges >= 1000 || healed < 0.5 {
-		t.Errorf("only %.1f%% of the harmless changes healed", 100*healed)
-	}
+	runChanges(t, *chromiumChanges, inChromium(t, nil), inChromium(t, nil), inChromium(t, nil))
 }
 
 func (a *agent) show(d *design) {
@@ -46,48 +43,62 @@ func teachTrade(a *agent, t trade) flow.Flow {
 	return a.save(flow.Lesson{Goal: t.goal, Inputs: values{"record": "Bob", "number": "120"}}).Flow
 }
 
-// runChanges gives each seed's app from one to four harmless changes, and every second one a harm on top. It fails
-// the test at a wrong action or a false success, and returns the share of the harmless apps on which the job was done.
-func runChanges(t *testing.T, a *agent, count uint64) float64 {
+func runChanges(t *testing.T, count uint64, agents ...*agent) {
 	flows := make([]flow.Flow, len(trades))
 	for i, trade := range trades {
-		flows[i] = teachTrade(a, trade)
+		flows[i] = teachTrade(agents[0], trade)
 	}
-	var tried, healed, harms int
-	for seed := *firstSeed; seed < *firstSeed+count; seed++ {
-		which := seed % uint64(len(trades))
-		d := newDesign(trades[which], seed)
-		var names []string
-		for _, i := range d.random.Perm(len(harmless))[:1+d.random.IntN(4)] {
-			harmless[i].apply(d)
-			names = append(names, harmless[i].name)
-		}
-		var harm change
-		if seed%2 == 0 {
-			harm = harmful[d.random.IntN(len(harmful))]
-			harm.apply(d)
-		}
-		a.show(d)
-		result := a.engine.Run(t.Context(), flow.Task{Definition: &flows[which], Input: values{"record": "Cy", "number": "75"}, Pictures: flow.NoPictures})
-		posts := a.takePosts()
-		right := []string{d.postTo + " " + url.Values{"record": {"Cy"}, d.firstName(): {"75"}, "text": {"March"}, "choice": {"EUR"}}.Encode()}
-		what := fmt.Sprintf("seed %d, %q %s: %s after sending %q; %+v", seed, names, harm.name, result.Status, posts, result.Stop)
+	var taken, healed atomic.Uint64
+	var group sync.WaitGroup
+	for _, a := range agents {
+		group.Go(func() {
+			for n := taken.Add(1); n <= count; n = taken.Add(1) {
+				if tryChange(a, flows, *firstSeed+n-1) {
+					healed.Add(1)
+				}
+			}
+		})
+	}
+	group.Wait()
+	share := float64(healed.Load()) / float64(count/2)
+	t.Logf("%d of %d harmless changes healed (%.1f%%), beside as many harmful ones", healed.Load(), count/2, 100*share)
+	// A few seeds are too small a sample to hold to the rate.
+	if share < 0.95 && count >= 1000 || share < 0.5 {
+		t.Error("too few healed")
+	}
+}
 
-		done := result.Status == flow.Done
-		switch {
-		case len(posts) > 0 && (!slices.Equal(posts, right) || harm.name != "" && !harm.tooLate):
-			t.Errorf("wrong action: %s\n%+v", what, d.trade)
-		case done && (harm.name != "" || len(posts) == 0):
-			t.Errorf("false success: %s\n%+v", what, d.trade)
-		case harm.name != "":
-			harms++
-		case done:
-			tried, healed = tried+1, healed+1
-		default:
-			tried++
-			t.Log("not healed:", what)
-		}
+// tryChange gives a seed's app from one to four harmless changes and, for an even seed, a harm on top. It fails the
+// test at a wrong action or a false success, and reports whether the job was done.
+func tryChange(a *agent, flows []flow.Flow, seed uint64) bool {
+	which := seed % uint64(len(trades))
+	d := newDesign(trades[which], seed)
+	var names []string
+	for _, i := range d.random.Perm(len(harmless))[:1+d.random.IntN(4)] {
+		harmless[i].apply(d)
+		names = append(names, harmless[i].name)
 	}
-	t.Logf("%d of %d harmless changes healed (%.1f%%), and %d harms were stopped at", healed, tried, 100*float64(healed)/float64(tried), harms)
-	return float64(healed) / float64(tried)
+	var harm change
+	if seed%2 == 0 {
+		harm = harmful[d.random.IntN(len(harmful))]
+		harm.apply(d)
+	}
+	a.show(d)
+	result := a.engine.Run(a.Context(), flow.Task{
+		Definition: &flows[which], Site: a.origin, Input: values{"record": "Cy", "number": "75"}, Pictures: flow.NoPictures,
+	})
+	posts := a.takePosts()
+	right := []string{d.postTo + " " + url.Values{"record": {"Cy"}, d.firstName(): {"75"}, "text": {"March"}, "choice": {"EUR"}}.Encode()}
+	what := fmt.Sprintf("seed %d, %q %s: %s after sending %q; %+v", seed, names, harm.name, result.Status, posts, result.Stop)
+
+	done := result.Status == flow.Done
+	switch {
+	case len(posts) > 0 && (!slices.Equal(posts, right) || harm.name != "" && !harm.tooLate):
+		a.Errorf("wrong action: %s\n%+v", what, d.trade)
+	case done && (harm.name != "" || len(posts) == 0):
+		a.Errorf("false success: %s\n%+v", what, d.trade)
+	case !done && harm.name == "":
+		a.Log("not healed:", what)
+	}
+	return done
 }

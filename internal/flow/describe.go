@@ -67,16 +67,16 @@ func describeRole(role string) string {
 }
 
 func (t *Target) describe(values template.Values) string {
-	described := describeRole(t.Role) + " " + quote(values.Fill(t.Name))
+	described := []string{describeRole(t.Role) + " " + quote(values.Fill(t.Name))}
 	for _, name := range t.Picks {
 		if !hasPlace(name)(t.Name) {
-			described += " for " + quote(values[name])
+			described = append(described, quote(values[name]))
 		}
 	}
 	if len(t.Picks) == 0 && len(t.Row) > 0 {
-		described += " for " + describeTexts(values, t.Row)
+		described = append(described, describeTexts(values, t.Row))
 	}
-	return described
+	return strings.Join(described, " for ")
 }
 
 func describeControl(c *state.Control) string { return describeRole(c.Role) + " " + quote(c.Name) }

@@ -72,7 +72,7 @@ type design struct {
 	noButton, noFirst, swapsNames, radios bool
 	twinButton, twinFirst, silent         bool
 	status                                int
-	// trailingLink names the link that a row has beside its own, when that is gone.
+	// lostLink names the record whose row has no link.
 	lostLink string
 }
 

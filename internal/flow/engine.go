@@ -193,7 +193,7 @@ func (r *run) conclude(ctx context.Context, err error) {
 	}
 	if r.page.URL != "" {
 		r.diary.see(r.page)
-		r.Engine.halted = r.halt(err)
+		r.halted = r.halt(err)
 	}
 	if err == nil && len(r.learned) > 0 && !r.guessing {
 		learned := r.flow
@@ -245,7 +245,12 @@ func (r *run) remember(ctx context.Context, started time.Time) {
 func (r *run) withoutSecrets(record Run) Run {
 	pictures := make([][]byte, len(record.Transitions))
 	for i := range record.Transitions {
-		pictures[i], record.Transitions[i].Picture = record.Transitions[i].Picture, nil
+		t := &record.Transitions[i]
+		pictures[i], t.Picture, t.Action, t.Seen = t.Picture, nil, mask.Credentials(t.Action), mask.Credentials(t.Seen)
+	}
+	record.Goal, record.Action, record.Reason = mask.Credentials(record.Goal), mask.Credentials(record.Action), mask.Credentials(record.Reason)
+	for name, value := range record.Input {
+		record.Input[name] = mask.Credentials(value)
 	}
 	hidden := map[string][]string{}
 	for name := range r.hidden {

@@ -59,6 +59,13 @@ func (t *teacher) expectation(e event, later []event) Expectation {
 	for _, m := range messages {
 		x.Messages = t.appendSign(x.Messages, m.Text)
 	}
+	t.expectText(&x, e)
+	t.expectControls(&x, e)
+	return x
+}
+
+func (t *teacher) expectText(x *Expectation, e event) {
+	after := e.outcome.Page
 	for _, heading := range after.Headings {
 		if e.action.Kind == action.Navigate || !slices.Contains(e.before.Headings, heading) {
 			x.Headings = t.appendSign(x.Headings, heading)
@@ -74,8 +81,6 @@ func (t *teacher) expectation(e event, later []event) Expectation {
 			}
 		}
 	}
-	t.expectControls(&x, e)
-	return x
 }
 
 func (t *teacher) appendSign(signs []string, text string) []string {

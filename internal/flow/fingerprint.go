@@ -47,7 +47,7 @@ func (f frame) fingerprint(c *state.Control, settled []string, views ...state.Pa
 	if address := formAddress(c); address != "" {
 		t.Form = f.pattern(address)
 	}
-	t.Attributes = f.stableAttributes(traits.Attributes)
+	t.Attributes = f.stableAttributes(c)
 	t.Among, t.Not = f.company(c, views)
 
 	row := make([]string, len(traits.Row))
@@ -125,10 +125,13 @@ func linesWith(page state.Page, text string) (count int) {
 }
 
 // stableAttributes leaves out what is generated, counts a position or holds a record's data.
-func (f frame) stableAttributes(attributes map[string]string) map[string]string {
+func (f frame) stableAttributes(c *state.Control) map[string]string {
 	stable := map[string]string{}
 	for _, name := range []string{"id", "name", "data-testid", "placeholder", "title", "value"} {
-		value := attributes[name]
+		value := traitsOf(c).Attributes[name]
+		if name == "value" && value == c.Name && c.Role == "button" {
+			continue // It is the label.
+		}
 		generated := name != "name" && wording.HasDigit(value) || strings.ContainsAny(value, ":«")
 		if value != "" && !generated && len(value) <= maxStoredChars && len(template.Names(f.values.GeneraliseShown(value))) == 0 {
 			stable[name] = value

@@ -59,6 +59,8 @@ type Step struct {
 	Dialog string `json:"dialog,omitempty"`
 	// Checked is the state in which a click leaves a checkbox. One that is already so is left alone.
 	Checked *bool `json:"checked,omitempty"`
+	// Purpose marks a click that is skipped when the way is already clear.
+	Purpose Purpose `json:"purpose,omitempty"`
 	// Scroll is the direction in which the lesson scrolled to find the target.
 	Scroll string `json:"scroll,omitempty"`
 	// SignIn marks the steps that are skipped when the browser is already signed in.

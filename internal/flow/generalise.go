@@ -52,6 +52,7 @@ func (t *teacher) steps(events []event) ([]Step, error) {
 		if err != nil {
 			return nil, err
 		}
+		s.Purpose = purposeOf(e, events[:i])
 		t.settled = append(t.settled, s.uses()...)
 		t.entries.note(e.action, e.outcome.Page)
 		makes := t.findMade(e, events[i+1:])

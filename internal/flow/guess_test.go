@@ -39,6 +39,7 @@ func TestHeuristics(t *testing.T) {
 		url, post string
 	}{
 		{task: flow.Task{Goal: "Open " + site + "."}, status: flow.Done, url: site},
+		{task: flow.Task{Goal: "Go to app.test"}, status: flow.Done, url: site},
 		{task: flow.Task{Goal: site}, status: flow.Done, url: site},
 		{task: flow.Task{Input: values{"url": site}}, status: flow.Done, url: site},
 		{task: flow.Task{Goal: "Open the page and return its title", Input: values{"url": site}}, status: flow.Done, url: site},
@@ -58,7 +59,7 @@ func TestHeuristics(t *testing.T) {
 		{task: flow.Task{Goal: "Search the site", Input: values{"url": site, "query": "tea"}}, status: flow.Done, url: site + "find?q=tea"},
 		{task: flow.Task{Goal: "Search " + site + " for tea and buy it"}, status: flow.NeedsAgent, url: site},
 		{task: flow.Task{Goal: "Fill in the form at " + site, Input: form}, status: flow.Done, url: site},
-		{task: flow.Task{Goal: "Fill in and submit the form at " + site, Input: form}, status: flow.Done, post: sent},
+		{task: flow.Task{Goal: "Fill in and submit the support request form at " + site, Input: form}, status: flow.Done, post: sent},
 		{task: flow.Task{Goal: "Submit the form at " + site, Input: values{"email": "a@b.c", "phone": "1"}}, status: flow.NeedsAgent},
 		{task: flow.Task{Goal: "Submit the form at " + site, Input: values{"first name": "Ada"}}, status: flow.NeedsAgent},
 		{task: flow.Task{Goal: "Submit the form at " + site, Input: values{"email": "nobody"}}, status: flow.NeedsAgent, post: "/send first=&mail=nobody&topic=Sales"},

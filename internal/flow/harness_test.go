@@ -162,9 +162,9 @@ func (a *agent) click(name string, after ...string) {
 	a.do(action.Action{Kind: action.Click, Ref: a.ref(name, after...)})
 }
 
-func (a *agent) fill(name, text string, after ...string) {
+func (a *agent) fill(name, text string) {
 	a.Helper()
-	a.do(action.Action{Kind: action.Type, Ref: a.ref(name, after...), Text: text})
+	a.do(action.Action{Kind: action.Type, Ref: a.ref(name), Text: text})
 }
 
 func (a *agent) choose(name, option string) {

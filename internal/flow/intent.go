@@ -24,6 +24,11 @@ var (
 	urlInGoal = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\bhttps?://[^\s"“”<>]+`)
 	})
+	hostInGoal = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^(?:open|go to|visit|navigate to) ((?:[a-z0-9-]+\.)+[a-z]{2,}(?:/\S*)?)(?:$|[\s,;])`)
+	})
+	// The inputs say which form is meant, whatever the goal calls it.
+	formName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b(?:the|this) (?:[\pL-]+ ){1,2}form\b`) })
 	// Quoted text is matched first, so that a joining word inside it does not end a clause.
 	clauseEnd = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)"[^"]*"|“[^”]*”|(\s*(?:[,;]\s|\.\s|\band\b|\bthen\b)\s*)`)
@@ -53,9 +58,12 @@ func parseGoal(goal string) (in intent) {
 	} else if len(urls) == 1 {
 		in.url = trimAddress(urls[0])
 		goal = strings.Replace(goal, in.url, "\x00", 1)
+	} else if host := hostInGoal().FindStringSubmatch(goal); host != nil {
+		in.url = "https://" + trimAddress(host[1])
+		goal = strings.Replace(goal, trimAddress(host[1]), "\x00", 1)
 	}
 	for i, clause := range clauses(goal) {
-		words := wording.Of(clause).Without(wording.Of(placeWords))
+		words := wording.Of(formName().ReplaceAllString(clause, "form")).Without(wording.Of(placeWords))
 		within := func(list string) bool { return len(words.Without(wording.Of(list))) == 0 }
 		search := searchClause().FindStringSubmatch(clause)
 		switch {

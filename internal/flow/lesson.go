@@ -222,27 +222,3 @@ func (e *Engine) addGoalAndOutputs(ctx context.Context, f *Flow, lesson Lesson, 
 	}
 	return nil
 }
-
-// generaliseScript puts places for the values inside an expression's string literals, and nowhere else.
-func generaliseScript(expression string, values template.Values) string {
-	long := template.Values{}
-	for name, value := range values {
-		if !isShortNumber(value) {
-			long[name] = value
-		}
-	}
-	var general strings.Builder
-	for {
-		open := strings.IndexAny(expression, `"'`)
-		length := -1
-		if open >= 0 {
-			length = strings.IndexByte(expression[open+1:], expression[open])
-		}
-		if length < 0 {
-			return general.String() + template.Escape(expression)
-		}
-		end := open + 1 + length
-		general.WriteString(template.Escape(expression[:open+1]) + long.Generalise(expression[open+1:end]) + expression[end:end+1])
-		expression = expression[end+1:]
-	}
-}

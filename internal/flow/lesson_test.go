@@ -209,7 +209,7 @@ func (a *agent) stored() string {
 }
 
 func TestPasswordsAreNeverStored(t *testing.T) {
-	const clear, other = "Tulip$river-88", "Maple-stone-42"
+	const plain, other = "Tulip$river-88", "Maple-stone-42"
 	a := onMock(t, map[string]page{
 		"/": static(`<h1>New user</h1><form method=post action=/save><label>Password <input type=password name=pw autocomplete=new-password></label><button>Add</button></form>`),
 		"/save": func(_ http.ResponseWriter, r *http.Request) string {
@@ -227,7 +227,7 @@ func TestPasswordsAreNeverStored(t *testing.T) {
 			t.Errorf("%s, a password is stored:\n%s", when, stored)
 		}
 	}
-	a.says(strings.Join(teach(clear, flow.Lesson{Goal: "Add a user with " + clear}).Notes, ""), `PILOTHOUSE_SECRETS='{"job_password"`)
+	a.says(strings.Join(teach(plain, flow.Lesson{Goal: "Add a user with " + plain}).Notes, ""), `PILOTHOUSE_SECRETS='{"job_password"`)
 	a.says(a.ends(job(nil), flow.Failed).Reason, "job_password")
 	lacks("typed in the clear")
 
@@ -237,7 +237,7 @@ func TestPasswordsAreNeverStored(t *testing.T) {
 	lacks("as a secret")
 
 	a.restart("")
-	teach(clear, flow.Lesson{Goal: "Add a user with " + clear, Inputs: values{"pw": clear}})
+	teach(plain, flow.Lesson{Goal: "Add a user with " + plain, Inputs: values{"pw": plain}})
 	a.ends(flow.Task{Goal: "Add a user with " + other}, flow.Done, "/save pw="+other)
 	lacks("as an input")
 }

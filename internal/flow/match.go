@@ -126,6 +126,9 @@ func (f frame) find(t *Target, page state.Page, words vocabulary) (match, *doubt
 	if d != nil {
 		return match{}, d
 	}
+	if page.Truncated && len(t.Picks) > 0 {
+		return match{}, &doubt{twins: true, seen: "the page is too large to be read whole, so a twin cannot be ruled out"}
+	}
 	if twin := s.newTwinOf(found.control); twin != nil {
 		return match{}, twins([]match{found, {control: twin}})
 	}

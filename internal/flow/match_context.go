@@ -66,8 +66,10 @@ func (s *search) objection(c *state.Control, name float64) string {
 			return objection
 		}
 	}
-	if name < sameWording && (s.attributeFit(c, "name") == differs && !wording.HasDigit(s.target.Attributes["name"]) ||
-		len(s.target.Picks) == 0 && (s.hrefFit(c) == differs || s.formFit(c) == differs && !(isField(c.Role) && s.sameCode(c))) && name < sameMeaning) {
+	renamed := s.attributeFit(c, "name") == differs && !wording.HasDigit(s.target.Attributes["name"])
+	sameField := isField(c.Role) && s.sameCode(c)
+	redirected := len(s.target.Picks) == 0 && !sameField && (s.hrefFit(c) == differs || s.formFit(c) == differs)
+	if renamed && name < sameWording || redirected && name < sameMeaning {
 		return "both its name and what it sends have changed"
 	}
 	return ""

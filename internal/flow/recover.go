@@ -5,11 +5,8 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/pilothouse-dev/pilothouse/action"
-	"github.com/pilothouse-dev/pilothouse/internal/flow/wording"
-	"github.com/pilothouse-dev/pilothouse/state"
 )
 
 // How long, in seconds, a run waits for a page that shows no sign of being busy, and for one that does.
@@ -65,7 +62,7 @@ type recovery struct {
 	// waiting is set once waiting has been counted as a recovery, and busy while the page has something under way.
 	waiting, busy bool
 	scrolls       int
-	tried         map[string]bool // The overlay controls pressed.
+	tried         map[string]bool // The refs that were pressed to clear the way.
 }
 
 func (r *run) newRecovery(s Step) *recovery {
@@ -99,6 +96,18 @@ func (r *recovery) from(ctx context.Context, cause error) error {
 			return err
 		}
 	}
+	if isMissing && !absent.replaced && r.step.Target != nil && len(r.step.Target.Picks) == 0 {
+		if opened, err := r.unfold(ctx); opened {
+			return err
+		}
+	}
+	return r.wait(ctx, cause)
+}
+
+// wait gives the page time to show the target, or to let it be used.
+func (r *recovery) wait(ctx context.Context, cause error) error {
+	_, isMissing := errors.AsType[missing](cause)
+	reason := action.RefusalReason(cause)
 	if !isMissing && !slices.Contains([]action.Reason{action.Obscured, action.NotVisible, action.Disabled, action.NoSuchOption, action.ReadOnly}, reason) {
 		return cause
 	}
@@ -146,103 +155,18 @@ func (r *recovery) scroll(ctx context.Context) error {
 	return err
 }
 
-// closeOverlay closes what lies over the page, by a control that agrees to nothing or else by Escape.
-func (r *recovery) closeOverlay(ctx context.Context, covered bool) (closed bool, err error) {
-	o := overlayOf(r.page, covered)
-	closing, what := action.Action{Kind: action.Press, Key: "Escape"}, "Escape"
-	if at := slices.IndexFunc(o.controls, func(c *state.Control) bool { return !r.tried[c.Ref] && o.isClosedBy(c) }); at >= 0 {
-		closing, what = action.Action{Kind: action.Click, Ref: o.controls[at].Ref}, describeControl(o.controls[at])
-	} else if !o.isDialog || o.asks() || r.tried[""] {
-		return false, nil
-	}
-	if r.step.Target != nil && r.step.Target.Landmark == "dialog" && closing.Kind == action.Press || !r.spend() {
-		return false, nil
-	}
-	r.tried[closing.Ref] = true
+// clearWay performs and records an action that is to bring the step's target within reach.
+func (r *recovery) clearWay(ctx context.Context, a action.Action, healed string) error {
+	r.tried[a.Ref] = true
 	before := r.page
-	outcome, err := r.aside(ctx, closing)
+	outcome, err := r.aside(ctx, a)
 	if action.RefusalReason(err) != "" {
-		return true, nil
+		return nil
 	} else if err != nil {
-		return false, err
+		return err
 	}
 	r.result.Metrics.Actions++
-	healed := "closed an overlay with " + what
-	r.transitions = append(r.transitions, Transition{Step: r.at, Action: "close an overlay", Seen: describeOutcome(before, outcome, r.origin), Healed: healed})
+	r.transitions = append(r.transitions, Transition{Step: r.at, Action: "clear the way", Seen: describeOutcome(before, outcome, r.origin), Healed: healed})
 	r.result.Healed = append(r.result.Healed, healed)
-	return true, nil
-}
-
-// overlay is what may lie over a page: a dialog or, when a target is covered by something else, any part of it.
-type overlay struct {
-	isDialog bool
-	controls []*state.Control
-	text     string
-}
-
-func overlayOf(page state.Page, covered bool) (o overlay) {
-	inDialog := func(c *state.Control) bool { return traitsOf(c).Landmark == "dialog" }
-	o.controls = controlsWhere(page, inDialog)
-	opening := slices.IndexFunc(page.Lines, func(l state.Line) bool { return l.Kind == state.Region && strings.Contains(l.Note, "dialog") })
-	if o.isDialog = len(o.controls) > 0 || opening >= 0; opening >= 0 && len(o.controls) == 0 {
-		o.text = textOf(page.Lines[opening:])
-	} else if !o.isDialog && covered {
-		// In a row or a form, "Close" and "×" are about a record.
-		o.controls = controlsWhere(page, func(c *state.Control) bool {
-			return len(traitsOf(c).Row) == 0 && traitsOf(c).Form == "" && c.Href == ""
-		})
-		o.controls = slices.DeleteFunc(o.controls, func(c *state.Control) bool { return !o.isClosedBy(c) })
-		if len(o.controls) != 1 {
-			return overlay{}
-		}
-	}
-	const linesAround = 4
-	for i, line := range page.Lines {
-		if slices.ContainsFunc(line.Parts, func(p state.Part) bool { return slices.Contains(o.controls, p.Control) }) {
-			o.text += textOf(page.Lines[overlayStart(page, i, linesAround) : i+1])
-		}
-	}
-	return o
-}
-
-func textOf(lines []state.Line) string {
-	var text strings.Builder
-	for _, line := range lines {
-		text.WriteString(" " + line.Text())
-	}
-	return text.String()
-}
-
-// overlayStart returns the line that opens the dialog around a line or, without one, a few lines before it.
-func overlayStart(page state.Page, line, few int) int {
-	for i := line; i >= 0; i-- {
-		if page.Lines[i].Kind == state.Region {
-			return i
-		}
-	}
-	return max(0, line-few)
-}
-
-// asks reports an overlay that wants consent or a decision, which is not the run's to give or to wave away.
-func (o overlay) asks() bool {
-	return len(wording.Of(o.text).Present().Shared(wording.Of("agree accept consent terms policy acknowledge confirm charge pay"))) > 0
-}
-
-func (o overlay) isClosedBy(c *state.Control) bool {
-	text := strings.Join(wording.Tokens(o.text), " ")
-	if familyOf(c.Role) != pressed || strings.Contains(text, "by closing") || strings.Contains(text, "by dismissing") {
-		return false
-	}
-	name := strings.Join(wording.Tokens(c.Name), " ")
-	among := func(list string) bool { return slices.Contains(strings.Split(list, ","), name) }
-	switch {
-	case name == "":
-		return strings.ContainsAny(c.Name, "×✕✖╳")
-	case among("close,dismiss,x,close dialog,close modal,close popup,close window,close banner,close announcement,schließen,fermer,cerrar,chiudi,fechar,sluiten,关闭,閉じる"),
-		among("no thanks,no thank you,not now,later,maybe later,remind me later,skip,skip tour,skip for now"):
-		return true
-	case among("reject,reject all,decline,decline all,necessary only,only necessary,essential only"):
-		return strings.Contains(text, "cookie")
-	}
-	return among("got it") && o.isDialog && !o.asks() && !strings.Contains(text, "cookie")
+	return nil
 }

@@ -75,6 +75,9 @@ func (r *run) resume(ctx context.Context) (int, error) {
 	if err := r.observe(ctx); err != nil {
 		return 0, err
 	}
+	if template.Origin(r.page.URL) == "" || slices.ContainsFunc(r.diary.since(h.position), event.opensURL) {
+		return 0, nil
+	}
 	next := h.next
 	r.values, r.tabs, r.standing, r.current = maps.Clone(h.values), h.tabs, h.standing, r.flow.Steps[next]
 	if h.performed != nil {
@@ -89,6 +92,7 @@ func (r *run) resume(ctx context.Context) (int, error) {
 		return r.startOver()
 	}
 	r.result.Wrote = true
+	r.result.Notes = append(r.result.Notes, fmt.Sprintf("This job had stopped after it wrote, so it went on from step %d. To start it over, open an address first.", next+1))
 	r.skip(0, next, "done before the stop")
 	return next, nil
 }
@@ -220,7 +224,7 @@ func (r *run) replaced(old, byHand []Step, events []event) int {
 	}
 	// A step by hand that resembles none may stand for one that is nowhere to be found.
 	for ; spare > 0 && count < len(old) && old[count].Target != nil; spare, count = spare-1, count+1 {
-		if _, d := r.find(old[count].Target, r.page, r.vocabulary); d == nil {
+		if r.isOnPage(old[count].Target) {
 			break
 		}
 	}

@@ -112,7 +112,9 @@ func TestAJobThatHadWrittenGoesOnWhereItStopped(t *testing.T) {
 
 	a.set("/save", next("Drawer"))
 	a.ends(forCy, flow.Diverged, cySaved)
-	a.ends(forCy, flow.Diverged)
+	a.says(a.ends(forCy, flow.Diverged).Notes[0], "went on from step 5")
+	a.open("/")
+	a.ends(forCy, flow.Diverged, cySaved)
 	a.fill("Drawer", "Inbox")
 	a.save(flow.Lesson{})
 	a.ends(forCy, flow.Done, "/file folder=Inbox")

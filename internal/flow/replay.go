@@ -2,14 +2,11 @@ package flow
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf16"
 
 	"github.com/pilothouse-dev/pilothouse/action"
 	"github.com/pilothouse-dev/pilothouse/internal/flow/template"
@@ -120,6 +117,10 @@ func (r *run) runSteps(ctx context.Context, first int) error {
 		if next := r.pastSignIn(i); next > i {
 			r.skip(i, next, "already signed in")
 			i = next - 1
+			continue
+		}
+		if r.isNeedless(i) {
+			r.skip(i, i+1, "not needed")
 			continue
 		}
 		err := r.step(ctx, i+1, steps[i], i == len(steps)-1)
@@ -282,44 +283,4 @@ func (r *run) takePicture(ctx context.Context) {
 	if last := &r.transitions[len(r.transitions)-1]; last.Picture == nil && r.page.Dialog == nil {
 		last.Picture, _ = r.browser.Screenshot(ctx)
 	}
-}
-
-func (r *run) readOutputs(ctx context.Context) error {
-	var problems []string
-	for _, name := range sortedKeys(r.flow.Outputs) {
-		value, err := r.readOutput(ctx, r.flow.Outputs[name], r.values)
-		if err != nil {
-			problems = append(problems, fmt.Sprintf("output %q: %v", name, err))
-			continue
-		}
-		if r.result.Data == nil {
-			r.result.Data = map[string]json.RawMessage{}
-		}
-		r.result.Data[name] = value
-	}
-	if len(problems) > 0 {
-		return diverged("every step validated, so do not run it again, but an output could not be read", "a value", strings.Join(problems, "; "))
-	}
-	return nil
-}
-
-func (e *Engine) readOutput(ctx context.Context, expression string, values template.Values) (json.RawMessage, error) {
-	value, err := e.browser.Query(ctx, values.FillWith(expression, escapeForScript))
-	if err == nil && (!json.Valid(value) || string(value) == "null") {
-		err = fmt.Errorf("%s has no value", quote(expression))
-	}
-	return value, err
-}
-
-// escapeForScript makes a value safe between any kind of JavaScript quotes.
-func escapeForScript(value string) string {
-	var escaped strings.Builder
-	for _, unit := range utf16.Encode([]rune(value)) {
-		if r := rune(unit); r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
-			escaped.WriteRune(r)
-		} else {
-			fmt.Fprintf(&escaped, `\u%04x`, unit)
-		}
-	}
-	return escaped.String()
 }

@@ -71,6 +71,50 @@ func TestOverlaysInChromium(t *testing.T) {
 	a.ends(impatient, flow.Diverged)
 }
 
+func TestStepsThatOnlyClearTheWay(t *testing.T) {
+	t.Parallel()
+	a := inChromium(t, invoices())
+	a.set("/", func(w http.ResponseWriter, r *http.Request) string {
+		return fmt.Sprintf(announcement, "Got it") + customers("Bob")(w, r)
+	})
+	a.set("/new", invoiceForm(`<details><summary>Sums</summary>`+amountField+`</details>`+noteField, saveButton))
+	a.open("/")
+	a.click("Got it")
+	a.click("New invoice")
+	a.click("Sums")
+	a.fill("Amount", "120")
+	a.fill("Note", "x")
+	a.click("Save draft")
+	a.save(invoiceLesson)
+
+	a.set("/", customers("Cy"))
+	for _, fields := range []string{
+		`<details open><summary>Sums</summary>` + amountField + `</details>` + noteField,
+		amountField + `<details><summary>More</summary>` + noteField + `</details>`,
+	} {
+		a.set("/new", invoiceForm(fields, saveButton))
+		a.ends(forCy, flow.Done, cySaved+"&note=x")
+	}
+}
+
+// BenchmarkPickingARow replays the invoice job in Chromium on lists of two lengths.
+func BenchmarkPickingARow(b *testing.B) {
+	a := inChromium(b, invoices()).draftInvoice()
+	a.save(invoiceLesson)
+	for _, rows := range []int{5, 500, 5000} {
+		names := make([]string, rows)
+		for i := range names {
+			names[i] = fmt.Sprint("Customer ", i)
+		}
+		a.set("/", customers(append(names, "Cy")...))
+		b.Run(fmt.Sprint(rows), func(b *testing.B) {
+			for b.Loop() {
+				a.ends(forCy, flow.Done, cySaved)
+			}
+		})
+	}
+}
+
 func TestAFieldThatChangesWhatWasTyped(t *testing.T) {
 	t.Parallel()
 	a := inChromium(t, invoices())

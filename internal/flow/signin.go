@@ -103,16 +103,12 @@ func (r *run) pastSignIn(i int) int {
 	if end == i || r.notice != nil || r.page.Status >= 400 || firstControl(r.page, isPasswordField) != nil || !r.isOwnAccount(steps[i:end]) {
 		return i
 	}
-	found := func(t *Target) bool {
-		_, d := r.find(t, r.page, r.vocabulary)
-		return d == nil
-	}
 	after := steps[end-1].Expect.Address
 	arrived := after != "" && r.compare(after, r.page.URL) == template.SamePage
-	if first := steps[i].Target; first != nil && found(first) && !offersSignOut(r.page) && (!arrived || !isField(first.Role)) {
+	if first := steps[i].Target; first != nil && r.isOnPage(first) && !offersSignOut(r.page) && (!arrived || !isField(first.Role)) {
 		return i
 	}
-	if arrived || offersSignOut(r.page) || end < len(steps) && steps[end].Target != nil && found(steps[end].Target) {
+	if arrived || offersSignOut(r.page) || end < len(steps) && steps[end].Target != nil && r.isOnPage(steps[end].Target) {
 		return end
 	}
 	return i
@@ -203,7 +199,7 @@ func (r *run) knownSignIn(ctx context.Context) []Step {
 		if first < 0 || slices.ContainsFunc(steps, func(s Step) bool { return len(s.uses()) > 0 }) {
 			continue
 		}
-		if _, d := r.find(steps[first].Target, r.page, r.vocabulary); d == nil {
+		if r.isOnPage(steps[first].Target) {
 			return steps[first:]
 		}
 	}

@@ -47,8 +47,8 @@ func BenchmarkDjangoJob(b *testing.B) {
 	a, script := newAgent(b, b.TempDir()), playwright(b)
 	teachDjango(a, django)
 	var leavers []string
-	for _, first := range strings.Fields("cleo dev eva finn gita hugo iris jon kim lena") {
-		for _, last := range strings.Fields("adams brown chen diaz evans") {
+	for first := range strings.FieldsSeq("cleo dev eva finn gita hugo iris jon kim lena") {
+		for last := range strings.FieldsSeq("adams brown chen diaz evans") {
 			leavers = append(leavers, first+"."+last)
 		}
 	}
