@@ -199,9 +199,7 @@ func (r *run) perform(ctx context.Context, s Step, aimed aim) error {
 		return err
 	}
 	r.page = done.Outcome.Page
-	if names := template.Names(s.Text); s.SignIn && len(names) > 0 {
-		r.rememberAccount(names)
-	}
+	r.noteAccount(s, r.frame)
 	return nil
 }
 

@@ -103,7 +103,11 @@ func seenWhole(page state.Page) bool {
 }
 
 // addressActs reports an address, such as /orders/7/delete, that may do something when it is merely opened.
-func addressActs(address string) bool { return len(pathWords(address).Deeds()) > 0 }
+// Deeds that are as often the names of things, as in /posts/7, do not count.
+func addressActs(address string) bool {
+	things := wording.Of("post release commit archive block share import export checkout transfer refund charge copy drop move")
+	return len(pathWords(address).Deeds().Without(things)) > 0
+}
 
 func pathWords(address string) wording.Words {
 	if _, rest, absolute := strings.Cut(address, "://"); absolute {

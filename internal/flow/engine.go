@@ -134,6 +134,9 @@ func (r *run) outOfTime(ctx context.Context, err error) error {
 	if errors.Is(context.Cause(ctx), context.DeadlineExceeded) {
 		reason = fmt.Sprintf("the task's time limit of %v ran out", cmp.Or(r.task.Timeout, DefaultTimeout))
 	}
+	if r.at == 0 && r.result.Wrote && !r.guessing {
+		reason += " while the outputs were read. Every step had validated, so do not run it again"
+	}
 	late := &stopped{status: Failed, reason: reason}
 	if earlier, ok := errors.AsType[*stopped](err); ok {
 		late.expected, late.seen = earlier.expected, earlier.seen

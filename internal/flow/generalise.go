@@ -73,9 +73,9 @@ func (t *teacher) bindShortInputs(events []event) error {
 			continue
 		}
 		var fields, labelled []string
-		inAddress := false
+		inAddress := 0 // The most places that one address has for it.
 		for _, e := range events {
-			inAddress = inAddress || e.opensURL() && slices.Contains(template.Names(t.values.GeneraliseAddress(e.action.URL, t.origin)), name)
+			inAddress = max(inAddress, strings.Count(t.values.GeneraliseAddress(e.action.URL, t.origin), template.Place(name, "")))
 			if c := e.target.Control; c != nil && (e.action.Text == value || slices.Contains(e.action.Values, value)) {
 				fields = append(fields, c.Ref)
 				if len(wording.OfCode(name).Shared(wording.OfCode(c.Name, traitsOf(c).Attributes["name"]))) > 0 {
@@ -84,11 +84,11 @@ func (t *teacher) bindShortInputs(events []event) error {
 			}
 		}
 		switch {
-		case len(labelled) == 1:
+		case len(labelled) == 1 && inAddress == 0:
 			fields = labelled
-		case len(fields) == 0:
+		case len(fields) == 0 && inAddress < 2:
 			continue
-		case len(fields) > 1 || inAddress:
+		case len(fields) > 1 || inAddress > 0:
 			return fmt.Errorf("input %q is %q, which the lesson has in several places that may not all be that input. Teach it with a longer value", name, value)
 		}
 		t.bound[name] = boundInput{value: value, refs: fields}

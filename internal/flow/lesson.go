@@ -80,26 +80,37 @@ func checkLesson(lesson Lesson) error {
 	if len(lesson.Goal) > MaxGoalBytes {
 		return fmt.Errorf("the goal is longer than %d bytes", MaxGoalBytes)
 	}
-	owner := map[string]string{}
 	for _, name := range sortedKeys(lesson.Inputs) {
 		value := lesson.Inputs[name]
 		if err := checkName(name); err != nil {
 			return fmt.Errorf("inputs: %w", err)
 		}
-		switch other, taken := owner[value]; {
+		switch {
 		case strings.TrimSpace(value) == "":
 			return fmt.Errorf("input %q is empty; give the value that the lesson used", name)
 		case isSecretName(value):
 			return fmt.Errorf("input %q is a secret; leave it out, and the flow types it by name", name)
-		case taken:
-			return fmt.Errorf("inputs %q and %q have the same value, so their places cannot be told apart. Teach the job with different values", other, name)
 		}
-		owner[value] = name
+	}
+	return nil
+}
+
+// checkDistinct refuses values of these names that another value equals.
+func checkDistinct(values template.Values, names []string) error {
+	for _, name := range names {
+		for _, other := range sortedKeys(values) {
+			if other != name && values[other] == values[name] {
+				return fmt.Errorf("inputs %q and %q have the same value, so their places cannot be told apart. Do the job with different values", name, other)
+			}
+		}
 	}
 	return nil
 }
 
 func (e *Engine) teach(_ context.Context, lesson Lesson, v *vault) (Learned, template.Values, error) {
+	if err := checkDistinct(lesson.Inputs, sortedKeys(lesson.Inputs)); err != nil {
+		return Learned{}, nil, err
+	}
 	all := e.diary.since(0)
 	start, err := lessonStart(all, lesson.From)
 	if err != nil {
@@ -109,7 +120,7 @@ func (e *Engine) teach(_ context.Context, lesson Lesson, v *vault) (Learned, tem
 	if err := checkEnding(events); err != nil {
 		return Learned{}, nil, err
 	}
-	if h := e.diary.replayed; h > e.diary.dropped+start {
+	if e.diary.replayed > e.diary.dropped+start {
 		return Learned{}, nil, errors.New("a flow has run since the lesson's start, so its steps are not all there. Open the first address again, and do the job by hand")
 	}
 	f := Flow{Format: Format, Name: lesson.Name, Origin: template.Origin(events[0].action.URL)}
@@ -120,26 +131,39 @@ func (e *Engine) teach(_ context.Context, lesson Lesson, v *vault) (Learned, tem
 	if err := f.declareInputs(lesson.Inputs); err != nil {
 		return Learned{}, nil, fmt.Errorf("%w. The lesson starts at %s%s", err, events[0].action.URL, earlierStarts(all[:start]))
 	}
-	var notes []string
-	if slices.ContainsFunc(all[:start], func(earlier event) bool {
-		return earlier.wrote() && template.Origin(earlier.target.PageURL) == f.Origin
-	}) && lesson.From == "" && e.diary.saved <= e.diary.dropped {
-		notes = append(notes, "Steps before "+events[0].action.URL+" are left out"+earlierStarts(all[:start])+".")
-	}
-	if failed := slices.IndexFunc(events, func(each event) bool { return each.failed }); failed >= 0 {
-		notes = append(notes, fmt.Sprintf("Step %d ended in an error, at which a run will stop. Teach it in another way.", failed+1))
-	}
-	if e.diary.savedAs != lesson.Name && e.diary.saved > e.diary.dropped+start && e.diary.saved < e.diary.end() {
-		notes = append(notes, fmt.Sprintf("This flow also repeats the steps that were saved as %q. If it should not, open an address and teach it again.", e.diary.savedAs))
-	}
+	notes := append(e.diary.warnOfStart(lesson, start), warnOfSteps(f, events, lesson.Inputs)...)
 	e.diary.saved, e.diary.savedAs = e.diary.end(), lesson.Name
-	r := run{Engine: e, frame: t.frame}
 	for _, s := range f.Steps {
-		if s.SignIn {
-			r.rememberAccount(template.Names(s.Text))
-		}
+		e.noteAccount(s, t.frame)
 	}
 	return Learned{Flow: f, Notes: notes}, t.values, nil
+}
+
+// warnOfStart tells the teacher when the lesson may start too late or too early.
+func (d *diary) warnOfStart(lesson Lesson, start int) []string {
+	first, earlier := d.events[start], d.events[:start]
+	wroteThere := func(e event) bool { return e.wrote() && sameSite(e.target.PageURL, first.action.URL) }
+	switch {
+	case lesson.From == "" && slices.ContainsFunc(earlier[min(start, max(0, d.saved-d.dropped)):], wroteThere):
+		return []string{"Steps before " + first.action.URL + " are left out" + earlierStarts(earlier) + "."}
+	case d.savedAs != lesson.Name && d.saved > d.dropped+start && d.saved < d.end():
+		return []string{fmt.Sprintf("This flow also repeats the steps that were saved as %q. If it should not, open an address and teach it again.", d.savedAs)}
+	}
+	return nil
+}
+
+func warnOfSteps(f Flow, events []event, inputs template.Values) (notes []string) {
+	for i, s := range f.Steps {
+		if events[i].failed {
+			notes = append(notes, fmt.Sprintf("Step %d ended in an error, at which a run will stop. Teach it in another way.", i+1))
+		}
+		for _, name := range sortedKeys(inputs) {
+			if !isShortNumber(inputs[name]) && mentions(template.Literal(s.Text), inputs[name]) && len(s.secrets()) == 0 {
+				notes = append(notes, fmt.Sprintf("Step %d always types %s, which is like input %q. If it should vary, make it an input too.", i+1, quote(s.Text), name))
+			}
+		}
+	}
+	return notes
 }
 
 func lessonStart(events []event, from string) (int, error) {

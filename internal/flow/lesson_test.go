@@ -153,8 +153,22 @@ func TestLessonsThatCannotBeTrustedAreRefused(t *testing.T) {
 
 	a.open("/help")
 	a.cannotSave(invoiceLesson, `set from to one of ["https://app.test/"]`)
+	a.open("/new?customer=1&page=1")
+	a.cannotSave(flow.Lesson{Inputs: values{"customer": "1"}}, "in several places")
 	a.open("/missing")
 	a.cannotSave(flow.Lesson{}, "ended in an error")
+}
+
+func TestTheTeacherIsWarnedOfWhatMaySurprise(t *testing.T) {
+	a := onMock(t, invoices()).draftInvoice()
+	a.set("/new", invoiceForm(noteField, saveButton))
+	a.open("/new?customer=Bob")
+	a.fill("Note", "bob@example.com")
+	notes := strings.Join(a.save(flow.Lesson{Inputs: values{"customer": "Bob"}}).Notes, " ")
+	a.says(notes, "Steps before https://app.test/new?customer=Bob are left out")
+	a.says(notes, `Step 2 always types "bob@example.com"`)
+	a.click("Save draft")
+	a.says(fmt.Sprint(a.save(flow.Lesson{Name: "next"}).Notes), `also repeats the steps that were saved as "job"`)
 }
 
 func TestAValueThatTheSiteMadeIsReadAgain(t *testing.T) {

@@ -156,6 +156,11 @@ func (e *Engine) repair(ctx context.Context, lesson Lesson, v *vault) (Learned, 
 	if err != nil {
 		return Learned{}, nil, err
 	}
+	for _, s := range byHand {
+		if err := checkDistinct(t.values, s.uses()); err != nil {
+			return Learned{}, nil, err
+		}
+	}
 	page, err := e.browser.Observe(ctx, wholePage)
 	if err != nil {
 		return Learned{}, nil, err

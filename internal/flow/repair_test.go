@@ -93,6 +93,12 @@ func TestRepairsThatWouldSpoilTheFlowAreRefused(t *testing.T) {
 	a.click("New invoice", "Ada")
 	a.cannotSave(flow.Lesson{}, `input "customer"`)
 
+	a.set("/", static(`<h1>Customers</h1><table><tr><td>750<td><a href="/new?customer=750">Bill</a></table>`))
+	a.ends(job(values{"customer": "750", "amount": "750"}), flow.Diverged)
+	a.click("Bill")
+	a.cannotSave(flow.Lesson{}, "the same value")
+
+	a.set("/", customers("Cy"))
 	a.set("/save", static(`<p role=alert>The limit is exceeded.</p>`))
 	a.ends(forCy, flow.Diverged, cySaved)
 	a.cannotSave(flow.Lesson{}, "ended in an error")

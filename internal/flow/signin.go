@@ -2,6 +2,7 @@ package flow
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -131,13 +132,15 @@ func (r *run) isOwnAccount(signIn []Step) bool {
 	return true
 }
 
-func (r *run) rememberAccount(names []string) {
-	if r.accounts[r.origin] == nil {
-		r.accounts[r.origin] = template.Values{}
+// noteAccount keeps the inputs that a step of a sign-in has typed.
+func (e *Engine) noteAccount(s Step, f frame) {
+	if !s.SignIn {
+		return
 	}
-	for _, name := range names {
-		r.accounts[r.origin][name] = r.values[name]
+	if e.accounts[f.origin] == nil {
+		e.accounts[f.origin] = template.Values{}
 	}
+	maps.Copy(e.accounts[f.origin], f.values.Only(template.Names(s.Text)))
 }
 
 // isSignedOut reports a sign-in page at a step that expected none.
