@@ -40,6 +40,13 @@ func Main(m *testing.M, shared **app.App) {
 	os.Exit(code)
 }
 
+// NeedsFullBrowser skips a test of what a headless shell lacks, when that is the browser under test.
+func NeedsFullBrowser(t testing.TB) {
+	if strings.Contains(os.Getenv("PILOTHOUSE_CHROME"), "headless-shell") {
+		t.Skip("a headless shell has no preferences and restores no session")
+	}
+}
+
 // NewApp returns an app with a browser of its own, for a test that needs other settings or harms the browser.
 func NewApp(t testing.TB, adjust ...func(*config.Settings)) *app.App {
 	t.Helper()

@@ -10,6 +10,7 @@ import (
 )
 
 func TestASignInLastsInItsProfileOnly(t *testing.T) {
+	browsertest.NeedsFullBrowser(t)
 	site := browsertest.NewSite(t, map[string]string{
 		"/in": `<script>document.cookie = 'session=1'; document.cookie = 'lasting=1; max-age=999'; localStorage.token = 'stored'; hit('in')</script>`,
 	})

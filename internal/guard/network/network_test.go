@@ -168,6 +168,7 @@ func TestAdsAreBlockedQuietly(t *testing.T) {
 }
 
 func TestAnExtraAuthorityIsTrusted(t *testing.T) {
+	browsertest.NeedsFullBrowser(t)
 	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "Inspected") }))
 	t.Cleanup(server.Close)
 	w := newWorld(t, server.URL, func(s *config.Settings) { s.Authorities = []*x509.Certificate{server.Certificate()} })
