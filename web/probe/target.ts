@@ -6,7 +6,7 @@ import { nameOf } from './names';
 import { numberOwner } from './observe';
 import { sentencesOf } from './sentences';
 import { number } from './refs';
-import { CODE_EDITORS, holdsValue, isToggle, roleOf } from './roles';
+import { CODE_EDITORS, holdsValue, isToggle, listensForPress, roleOf } from './roles';
 import { shown, textRuns, visibleText } from './visibility';
 
 const MAX_SURROUNDING_RUNS = 120;
@@ -70,9 +70,15 @@ function surroundings(el: Element): string {
   return [...sentencesOf(wider, MAX_SURROUNDING_RUNS), unlabelled].join('\n').trim();
 }
 
+/** A link such as "#delete" with no such place in the page. "#/orders" is an app's own address. */
+function leadsNowhere(el: Element): boolean {
+  const place = /^#([\w-]+)$/.exec(el.getAttribute('href') ?? '')?.[1];
+  return !!place && !document.getElementById(place);
+}
+
 function isScripted(el: Element): boolean {
   if (el instanceof HTMLSelectElement) return el.matches(`[onchange],${REQUESTING}`);
-  return el.matches(REQUESTING) || TAKES_OVER.test(el.getAttribute('onclick') ?? '');
+  return el.matches(REQUESTING) || (leadsNowhere(el) && listensForPress(el)) || TAKES_OVER.test(el.getAttribute('onclick') ?? '');
 }
 
 /** A list of bulk actions gives its meaning to a button such as "Go". */

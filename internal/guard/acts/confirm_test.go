@@ -62,7 +62,7 @@ func TestAYesIsForThePageAsItWas(t *testing.T) {
 		questions int
 	}{
 		"nothing changes":    {`onSignal(() => {})`, 1},
-		"a clock runs":       {`setInterval(() => clock.textContent = 'Up for ' + Date.now(), 50); onSignal(() => {})`, 1},
+		"a clock runs":       {`setInterval(() => clock.textContent = Date.now(), 50); onSignal(() => {})`, 1},
 		"the amount":         {`onSignal(() => sum.textContent = 'Total $400.00')`, 2},
 		"the recipient":      {`onSignal(() => to.textContent = 'To Mallory')`, 2},
 		"a number":           {`onSignal(() => clock.textContent = 9)`, 2},
