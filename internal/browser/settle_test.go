@@ -41,6 +41,7 @@ func TestAReplyTellsWhatTheClickCaused(t *testing.T) {
 		"a notice off screen":     {`document.body.insertAdjacentHTML('beforeend', '<ul class=errorlist style="margin-top:3000px"><li>Too long</ul>')`, `Message \(problem\): "Too long"`},
 		"a word off screen":       {`out.style.marginTop = '3000px'; out.textContent = 'Total 42'`, `Total 42`},
 		"a form's own check":      {`out.innerHTML = '<form><input required aria-label=Name></form>'; out.firstChild.requestSubmit()`, `Message \(problem\): "Name: `},
+		"a script's quiet check":  {`out.innerHTML = '<input required aria-label=Name>'; out.firstChild.checkValidity()`, `^CHANGES|^Page`},
 		"a file made by script":   {`Object.assign(document.createElement('a'), {download: 'made.txt', href: URL.createObjectURL(new Blob(['abc']))}).click()`, `Download: \S+made.txt \(3 bytes\)`},
 		"a file in a new tab":     {`open('/file')`, `Download: \S+sent.csv`},
 		"a tab without an opener": {`open('/late', '', 'noopener')`, `New tab t\d+: \S+/late[^\x00]*Done`},

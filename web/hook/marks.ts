@@ -12,7 +12,7 @@ const MARKS = new Map<unknown, string>([
 const { preventDefault } = Event.prototype;
 const confirm = (event: Event): void => apply(preventDefault, event, []);
 
-export const facts = { closedRoots: 0, awaitsLoad: false, observes: false };
+export const facts = { closedRoots: 0, awaitsLoad: false, observes: false, checking: false };
 
 function note(target: EventTarget, type: unknown): void {
   const mark = MARKS.get(type);
@@ -44,6 +44,17 @@ export function markElements(): void {
   }
   watchHandler(window, 'load');
   watchHandler(HTMLElement.prototype, 'load');
+
+  for (const owner of [HTMLFormElement, HTMLInputElement, HTMLSelectElement, HTMLTextAreaElement]) {
+    wrap(owner.prototype, 'checkValidity', (native, self, args) => {
+      facts.checking = true;
+      try {
+        return apply(native, self, args);
+      } finally {
+        facts.checking = false;
+      }
+    });
+  }
 
   wrap<Element>(Element.prototype, 'attachShadow', (native, self, args) => {
     const root = apply(native, self, args) as ShadowRoot;

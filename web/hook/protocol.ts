@@ -34,6 +34,8 @@ export interface Status {
   ambient: boolean;
   closedRoots: number;
   awaitsLoad: boolean;
+  /** A script is asking whether a field is valid, which shows the person nothing. */
+  checking: boolean;
   /** The page has observers of size or of sight, which learn of a change only with the next frame. */
   observes: boolean;
 }

@@ -35,14 +35,17 @@ export function neighbours(row: Element): Element[] {
   return [before, after, before?.previousElementSibling, after?.nextElementSibling].filter((el): el is Element => el?.localName === row.localName);
 }
 
-const caption = (el: Element): string => `${el.getAttribute('type')} ${el.getAttribute('aria-label')} ${tidy(el.textContent)}`;
+const caption = (el: Element): string => `${el.getAttribute('type')} ${el.getAttribute('aria-label')} ${el.matches(FIELDS) ? labelText(el) : tidy(el.textContent)}`;
 
 function repeats(box: Element, control: Element): boolean {
   return neighbours(box).some(other => {
     const alike = other.getElementsByTagName(control.localName);
     if (!alike.length || height(boxOf(other)) > MAX_ROW_PX) return false;
-    if (classesOf(box) && classesOf(box) === classesOf(other)) return true;
-    return alike.length < 20 && [...alike].some(twin => caption(twin) === caption(control) && (hasWords(twin.textContent ?? '') || twin.matches('[type=checkbox],[type=radio],button')));
+    // The fields of a form stand in boxes that look alike, but each has a label of its own.
+    const labelled = control.matches(FIELDS) && !!labelText(control);
+    if (!labelled && classesOf(box) && classesOf(box) === classesOf(other)) return true;
+    const telling = labelled || hasWords(control.textContent ?? '') || control.matches('[type=checkbox],[type=radio],button');
+    return telling && alike.length < 20 && [...alike].some(twin => caption(twin) === caption(control));
   });
 }
 

@@ -1,7 +1,7 @@
 // The probe's side of the line to the hook in the page's own world.
 import { ANSWER, Mark, QUESTION, type Question, type Status } from '../hook/protocol';
 
-const SILENT: Status = { jobs: [], ambient: false, closedRoots: 0, awaitsLoad: false, observes: false };
+const SILENT: Status = { jobs: [], ambient: false, closedRoots: 0, awaitsLoad: false, observes: false, checking: false };
 let answer: string | undefined;
 performance.addEventListener(ANSWER, event => (answer = (event as CustomEvent<string>).detail));
 

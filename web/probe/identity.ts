@@ -47,7 +47,7 @@ export function identify(el: Element): Identity {
   const free = /^[^#]/.test(el.getAttribute('href') ?? '') || !!closest(el, 'nav,header,[role=navigation],[role=tablist]');
   const [kind, caption, runs] = [kindOf(el), captionOf(el), record ? rowText(record) : []];
   const section = free ? '' : steady(sectionOf(el));
-  const lead = free || record ? '' : steady(leadOf(el)).replace(/\d+/g, '');
+  const lead = free || record || labelText(el) ? '' : steady(leadOf(el)).replace(/\d+/g, '');
   const route = free ? '' : location.pathname + (/^#[!/]/.test(location.hash) ? location.hash : '');
   return { kind, caption, record: runs, around: record ? textAround(record) : [], section, lead, print: [kind, caption, section, lead, route, runs.join('\n').replace(CLOCK, '')].join('\n') };
 }

@@ -6,6 +6,7 @@ import { memo } from './memo';
 const MIN_OPACITY = 0.05;
 const MIN_FONT_PX = 3;
 const MIN_COLOUR_DISTANCE = 12;
+const MAX_VISIBLE_TEXT = 6000;
 const CLEAR = 'rgba(0, 0, 0, 0)';
 export const UNSHOWN = new Set(['script', 'style', 'noscript', 'template', 'head', 'option', 'optgroup', 'datalist', 'title', 'desc', 'defs']);
 
@@ -91,21 +92,32 @@ export const legible = memo((el: Element): boolean => {
   return style.textShadow !== 'none' || parseFloat(style.webkitTextStrokeWidth) > 0 || lineage(el).slice(0, 3).some(each => styleOf(each).backgroundClip === 'text');
 });
 
-/** The runs of text that can be read under an element, leaving out the elements that `skip` picks. */
-export function textRuns(root: Element, limit: number, skip?: (el: Element) => boolean): string[] {
-  const runs: string[] = [];
-  const visit = (el: Element): void => {
-    for (let child = firstChildOf(el); child && runs.length < limit; child = nextAfter(child, el)) {
-      if (child instanceof Text) {
-        const text = tidy(child.data);
-        if (text && legible(el)) runs.push(text);
-      } else if (child instanceof Element && !UNSHOWN.has(child.localName) && child.localName !== 'textarea' && !skip?.(child) && !lookOf(child).erased) {
-        visit(child);
-      }
+type Skip = (el: Element) => boolean;
+
+/** Hands `take` each piece of text that can be read under an element, and a space for each gap, while it wants more. */
+function readText(el: Element, skip: Skip | undefined, take: (text: string) => boolean): boolean {
+  for (let child = firstChildOf(el); child; child = nextAfter(child, el)) {
+    if (child instanceof Text) {
+      if ((!child.data.trim() || legible(el)) && !take(child.data)) return false;
+    } else if (child instanceof Element && !UNSHOWN.has(child.localName) && child.localName !== 'textarea' && !skip?.(child) && !lookOf(child).erased) {
+      const apart = lookOf(child).display !== 'inline' || child.localName === 'br';
+      if (apart) take(' ');
+      if (!readText(child, skip, take)) return false;
+      if (apart) take(' ');
     }
-  };
-  visit(root);
+  }
+  return true;
+}
+
+/** The text nodes that can be read under an element, leaving out the elements that `skip` picks. */
+export function textRuns(root: Element, limit: number, skip?: Skip): string[] {
+  const runs: string[] = [];
+  readText(root, skip, text => !text.trim() || runs.push(tidy(text)) < limit);
   return runs;
 }
 
-export const visibleText = (el: Element, skip?: (el: Element) => boolean): string => textRuns(el, 60, skip).join(' ').replace(/ (?=[.,:;!?](\s|$))/g, '');
+export function visibleText(el: Element, skip?: Skip): string {
+  let all = '';
+  readText(el, skip, text => (all += text).length < MAX_VISIBLE_TEXT);
+  return tidy(all);
+}

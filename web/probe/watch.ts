@@ -59,7 +59,7 @@ function noteMutations(batch: MutationRecord[]): void {
 }
 
 function noteInvalid({ target }: Event): void {
-  if (!(target instanceof Element) || !('validationMessage' in target) || watch.loading) return;
+  if (!(target instanceof Element) || !('validationMessage' in target) || watch.loading || ask('status').checking) return;
   report({ text: `${nameOf(target, roleOf(target) ?? 'input', '')}: ${String(target.validationMessage)}`, problem: true });
 }
 

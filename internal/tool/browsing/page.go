@@ -67,7 +67,7 @@ func CompleteURL(typed string) (string, error) {
 	if word := strings.ToLower(typed); word == action.Back || word == action.Forward || word == action.Reload {
 		return word, nil
 	}
-	authority, _, _ := strings.Cut(typed, "/")
+	authority := typed[:strings.IndexAny(typed+"/", "/?#")]
 	host, port, err := net.SplitHostPort(authority)
 	if err != nil {
 		host = authority
