@@ -1,4 +1,6 @@
 version: "2"
+run:
+  build-tags: [apps, clients, conformance, lists, peers, poppler]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, errorlint, gocognit, gocritic, misspell, modernize, nilerr, nolintlint, revive, unconvert, unparam, usestdlibvars]

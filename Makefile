@@ -1,5 +1,7 @@
 export CGO_ENABLED := 0
 GOLANGCI_LINT ?= bin/golangci-lint
+# The saved pages and the starter of real apps, for the checks that need them. See bench/README.md.
+SHARED ?= ../shared
 
 .PHONY: build browser test generate lint
 
