@@ -1,0 +1,3 @@
+package app
+
+//go:generate go run ./reference ../../docs/tools.md
