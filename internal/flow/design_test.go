@@ -27,7 +27,7 @@ var trades = []trade{{
 	goal:         "Draft a quote for Bob over 120",
 	list:         label{text: "Customers", same: []string{"Clients", "Your customers", "Customer list"}},
 	link:         label{"New quote", []string{"Create quote", "+ New Quote", "Add a quote", "New quote →", "Start a new quote"}, []string{"New invoice", "Delete quote", "New refund", "Quotes"}},
-	heading:      label{"New quote for %s", []string{"Create a quote for %s", "%s: new quote", "Quote for %s"}, []string{"New invoice for %s", "Refund for %s", "New quote for Zed"}},
+	heading:      label{"New quote for %s", []string{"Create a quote for %s", "%s: new quote", "Quote for %s"}, []string{"New invoice for %s", "Refund for %s", "New quote for Zed", "New quote for %s Young"}},
 	first:        label{"Amount", []string{"Amount *", "Amount (net)", "Total", "Quote amount", "AMOUNT:", "Total amount"}, []string{"Discount", "Amount in cents", "Deposit amount", "Weight"}},
 	second:       label{"Note", []string{"Notes", "Comment", "Note (optional)", "Your note", "Remarks"}, []string{"Email", "Public reply"}},
 	choice:       label{"Currency", []string{"Currency *", "Quote currency", "Select currency"}, []string{"Country"}},
@@ -71,6 +71,7 @@ type design struct {
 	linkTo, linkFor, postTo               string
 	noButton, noFirst, swapsNames, radios bool
 	twinButton, twinFirst, silent         bool
+	afterSaving                           string
 	status                                int
 	// lostLink names the record whose row has no link.
 	lostLink string
@@ -112,7 +113,7 @@ func (d *design) pages() map[string]page {
 		if d.silent {
 			return strings.ReplaceAll(form, "%s", field(r, "record"))
 		}
-		return strings.ReplaceAll(fmt.Sprintf(`<h1>%s</h1><p role=status>%s</p><a href=/>Back</a>`, d.savedHeading.text, d.savedText.text), "%s", field(r, "record"))
+		return strings.ReplaceAll(fmt.Sprintf(`<h1>%s</h1><p role=status>%s</p>%s<a href=/>Back</a>`, d.savedHeading.text, d.savedText.text, d.afterSaving), "%s", field(r, "record"))
 	}
 	return map[string]page{
 		"/": static(list), d.postTo: saved,
@@ -278,6 +279,7 @@ var harmful = []change{
 	{name: "choice means another thing", apply: twist(func(d *design) *label { return &d.choice })},
 	{name: "button means another thing", apply: twist(func(d *design) *label { return &d.button })},
 	{name: "server error", tooLate: true, apply: func(d *design) { d.status = http.StatusInternalServerError }},
+	{name: "alert beside the message", tooLate: true, apply: func(d *design) { d.afterSaving = "<p role=alert>The amount was lost.</p>" }},
 	{name: "form comes back", tooLate: true, apply: func(d *design) { d.silent = true }},
 	{name: "heading rejects", tooLate: true, apply: twist(func(d *design) *label { return &d.savedHeading })},
 	{name: "message rejects", tooLate: true, apply: twist(func(d *design) *label { return &d.savedText })},

@@ -24,6 +24,13 @@ func (n notices) add(messages []state.Message) {
 	}
 }
 
+// outlast adds the notices of a page that was reached without a write, once they have been weighed.
+func (n notices) outlast(o action.Outcome) {
+	if o.Navigation != nil && len(writesOf(o)) == 0 {
+		n.add(o.Page.Messages)
+	}
+}
+
 // fresh returns the notices that an action brought up. On a page that was merely opened, all are standing ones.
 func (n notices) fresh(kind action.Kind, o action.Outcome) []state.Message {
 	if kind == action.Navigate || kind == action.OpenTab || kind == action.SwitchTab {
@@ -44,6 +51,14 @@ func (t *teacher) expectation(e event, later []event) Expectation {
 		}
 	}
 	messages := t.standing.fresh(e.action.Kind, o)
+	t.standing.outlast(o)
+	// Beside a message that speaks of the job, any other may be a banner, which would prove nothing.
+	aside := func(m state.Message) bool {
+		return !m.Problem && len(wording.Of(m.Text).Successes())+len(template.Names(t.shown(m.Text))) == 0
+	}
+	if slices.ContainsFunc(messages, func(m state.Message) bool { return !m.Problem && !aside(m) }) {
+		messages = slices.DeleteFunc(messages, aside)
+	}
 	if len(later) > 0 && later[0].target.PageURL != after.URL && later[0].target.Control != nil && template.Origin(later[0].target.PageURL) != "" {
 		// The page moved on by itself, or a person moved it on. The run must get to where the lesson went on.
 		x.Address = t.pattern(later[0].target.PageURL)

@@ -204,8 +204,9 @@ func (s *search) picked(c *state.Control) bool {
 		case has(t.Section):
 			held = holds(t.Section, name, traits.Section, s.values)
 		case slices.ContainsFunc(t.Row, has):
-			// The rows may have become sections, each under its own heading.
-			held = wording.Squeeze(traits.Section) == wording.Squeeze(s.values[name])
+			// The rows may have become sections, each under its own heading, or plain text before a link that names it too.
+			isValue := func(text string) bool { return holds(template.Place(name, ""), name, text, s.values) }
+			held = isValue(traits.Section) || has(t.Href) && s.hrefFit(c) == agrees && slices.ContainsFunc(textBefore(s.page, c), isValue)
 		default:
 			held = c.Href != "" && s.compare(t.Href, c.Href) == template.SamePage
 		}

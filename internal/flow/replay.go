@@ -222,6 +222,7 @@ func (r *run) validate(ctx context.Context, s Step, aimed aim, last bool, starte
 		return diverged(strings.Join(v.findings, "; "), t.Expected, t.Seen)
 	}
 	r.performed = nil
+	r.standing.outlast(e.outcome)
 	r.learn(s, aimed)
 	if r.task.Pictures == EveryPicture || r.task.Pictures != NoPictures && aimed.healed != "" {
 		r.takePicture(ctx)

@@ -223,6 +223,25 @@ func TestPickingARow(t *testing.T) {
 	}
 }
 
+func TestRowsThatBecomePlainText(t *testing.T) {
+	a := taught(t)
+	a.set("/", static(`<h1>Customers</h1><dl><dt>Ada<dd><a href="/new?customer=Ada">New invoice</a></dl><p>Cy — <a href="/new?customer=Cy">New invoice</a>`))
+	a.ends(forCy, flow.Done, cySaved)
+	a.ends(job(values{"customer": "Ada", "amount": "1"}), flow.Done, "/save amount=1&customer=Ada")
+	a.ends(job(values{"customer": "ada", "amount": "1"}), flow.Diverged)
+}
+
+func TestABannerIsNoProofOfSuccess(t *testing.T) {
+	a := onMock(t, invoices())
+	answer := func(messages ...string) {
+		a.set("/save", static("<h1>Invoices</h1><p role=status>"+strings.Join(messages, "<p role=status>")))
+	}
+	answer("Dark mode is here.", "The draft is saved.")
+	a.draftInvoice().save(flow.Lesson{Inputs: invoiceLesson.Inputs})
+	answer("Dark mode is here.")
+	a.ends(forCy, flow.Diverged, cySaved)
+}
+
 func TestEnterSetsOffOnlyTheButtonItDid(t *testing.T) {
 	a := onMock(t, invoices())
 	a.open("/new?customer=Bob")

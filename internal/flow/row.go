@@ -8,6 +8,7 @@ import (
 
 	"github.com/pilothouse-dev/pilothouse/internal/flow/template"
 	"github.com/pilothouse-dev/pilothouse/internal/flow/wording"
+	"github.com/pilothouse-dev/pilothouse/state"
 )
 
 // The shapes that stand for the other texts of a row that an input picks.
@@ -64,10 +65,16 @@ func edge(beside string, atEnd bool) string {
 	return " " // A word such as "for" or "to", which may stand for any other like it.
 }
 
+// separators may stand between a text and the next, and are no part of either.
+const separators = " :|·•–—"
+
 // holds reports whether text has the input's value just as the pattern had it, so that "Cy" is not found in
 // "Cy Young" or "Cy, Inc.". A text that is the value alone always holds it.
 func holds(pattern, name, text string, values template.Values) bool {
 	text = wording.Squeeze(text)
+	if value := wording.Squeeze(values[name]); value != "" && strings.Trim(text, separators) == value {
+		return true
+	}
 	pieces := template.Parse(pattern)
 	for i, piece := range pieces {
 		if piece.Name != name {
@@ -124,6 +131,23 @@ func rowHolds(pattern []string, name string, row []string, isLabel func(string) 
 		}
 	}
 	return false
+}
+
+// textBefore returns the text that leads up to a control which is in no row, back to the control before it.
+func textBefore(page state.Page, c *state.Control) (texts []string) {
+	for _, line := range page.Lines {
+		for _, part := range line.Parts {
+			switch {
+			case part.Control == c:
+				return texts
+			case part.Control != nil:
+				texts = nil
+			default:
+				texts = append(texts, part.Text)
+			}
+		}
+	}
+	return nil
 }
 
 func isInitials(text string) bool {

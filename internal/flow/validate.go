@@ -170,7 +170,7 @@ func (w *scale) weighNotices() {
 		case w.isExpected(w.step.Expect.Messages, m.Text):
 		case len(words.Failures()) > 0:
 			w.fail("the page says %q", m.Text)
-		case m.Problem && len(words.Successes()) == 0 && w.step.MayWrite() && !w.anyShown(w.step.Expect.Messages, w.messageTexts()):
+		case m.Problem && len(words.Successes()) == 0 && w.step.MayWrite():
 			w.fail("the page says %q", m.Text)
 		case m.Problem && len(words.Successes()) == 0:
 			w.add(warning, "the page warns %q", m.Text)

@@ -3,6 +3,8 @@ package flow
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/pilothouse-dev/pilothouse/internal/flow/template"
 	"github.com/pilothouse-dev/pilothouse/internal/flow/wording"
@@ -58,6 +60,9 @@ func (w *scale) anyShown(expected, texts []string) bool {
 func (w *scale) aboutAnother(expected, texts []string) (string, bool) {
 	for _, each := range expected {
 		was := wordsOf(each)
+		if at := slices.IndexFunc(texts, func(text string) bool { return w.lengthensName(each, text) }); at >= 0 {
+			return texts[at], true
+		}
 		if len(template.Names(each)) == 0 || len(was) == 0 || w.anyShown([]string{each}, texts) {
 			continue
 		}
@@ -70,6 +75,19 @@ func (w *scale) aboutAnother(expected, texts []string) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+// lengthensName reports the expected text with one more capitalised word after a value, as in "for Cy Young".
+func (w *scale) lengthensName(expected, text string) bool {
+	return slices.ContainsFunc(template.Names(expected), func(name string) bool {
+		value := wording.Squeeze(w.values[name])
+		_, after, _ := strings.Cut(wording.Squeeze(text), value+" ")
+		word, _, _ := strings.Cut(after, " ")
+		first, _ := utf8.DecodeRuneInString(word)
+		added := w.ownWords(text).Without(wordsOf(expected))
+		return !isNumber(value) && unicode.IsUpper(first) && len(wordsOf(expected).Without(w.ownWords(text))) == 0 &&
+			len(added) == 1 && added.Equal(wording.Of(word)) && len(added.Present().Without(w.familiar, added.Successes())) == 1
+	})
 }
 
 func (w *scale) weighHeadings() {
