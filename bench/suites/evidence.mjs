@@ -20,6 +20,7 @@ async function opensAt(agent, site, { url, text }) {
 }
 
 export default async function evidence({ only, verbose }) {
+  if (!Object.keys(truth).length) throw new Error('GAUNTLET_ARTICLES must name the folder of saved pages');
   const site = await startSite({ ...pageRoutes, '/blank': '' });
   const agent = await startAgent('pilothouse');
   const count = { quotes: 0, misquoted: 0, links: 0, astray: 0 };

@@ -27,6 +27,7 @@ async function read(agent, site) {
 }
 
 export default async function research({ tools, verbose }) {
+  if (!Object.keys(truth).length) throw new Error('GAUNTLET_ARTICLES must name the folder of saved pages');
   const site = await startSite({ ...routes, '/warm': 'Ready' });
   const agents = {};
   for (const tool of tools) await (agents[tool] = await startAgent(tool, { timeout: 60_000 })).open(`${site.url}/warm`);
