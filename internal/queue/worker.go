@@ -72,6 +72,11 @@ type WorkerOptions struct {
 	Log *slog.Logger
 }
 
+func (o WorkerOptions) withDefaults() WorkerOptions {
+	o.Concurrency, o.Log = cmp.Or(o.Concurrency, DefaultConcurrency), cmp.Or(o.Log, slog.New(slog.DiscardHandler))
+	return o
+}
+
 // Worker runs rows.
 type Worker struct {
 	*Queue
@@ -85,13 +90,12 @@ type Worker struct {
 
 // Work runs rows until the context ends, and then lets those that are running finish.
 func (q *Queue) Work(ctx context.Context, options WorkerOptions) error {
-	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
 	id, leave, err := q.dialect.presence.join(ctx)
 	if err != nil {
 		return err
 	}
 	defer leave()
-	w := &Worker{Queue: q, options: options, id: id, stopping: ctx}
+	w := &Worker{Queue: q, options: options.withDefaults(), id: id, stopping: ctx}
 	client, err := w.newClient()
 	if err != nil {
 		return err
@@ -115,7 +119,7 @@ func (w *Worker) newClient() (*river.Client[*sql.Tx], error) {
 	}
 	return river.NewClient(w.driver, &river.Config{
 		ID: w.id, Schema: w.dialect.schema, Workers: workers, Logger: slog.New(warningsOnly{w.options.Log.Handler()}),
-		Queues: map[string]river.QueueConfig{queue: {MaxWorkers: cmp.Or(w.options.Concurrency, DefaultConcurrency)}},
+		Queues: map[string]river.QueueConfig{queue: {MaxWorkers: w.options.Concurrency}},
 		// A free seat is filled at once.
 		FetchCooldown: 2 * time.Millisecond, FetchPollInterval: 500 * time.Millisecond,
 		// A task has its own time limit. The rescue is for a worker that is alive and frozen, and at worst costs a ticket.

@@ -1,0 +1,105 @@
+//go:build linux
+
+package batch_test
+
+import (
+	"bytes"
+	"net/http"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+	"testing"
+)
+
+func TestRowsShareASignInAndNothingElse(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, &site{guarded: true, nosy: true})
+	rows := numbered(1, 9)
+	o.writeRows(rows...)
+	o.exits(o.batch("--concurrency", "3"), 0, "9 rows: 9 done")
+	var want []string
+	for i, r := range o.results() {
+		if want = append(want, rows[i]+"local session"); r.Customer+","+r.Amount != rows[i] || r.Number != "N"+r.Amount {
+			t.Errorf("row %d is %+v", i, r)
+		}
+	}
+	if o.saw(want...); o.signIns != 2 {
+		t.Errorf("the batch signed in %d times", o.signIns-1)
+	}
+	files, _ := filepath.Glob(filepath.Join(o.dir, "*"))
+	for _, file := range files {
+		if content, _ := os.ReadFile(file); bytes.Contains(content, []byte(password)) {
+			t.Error("the secret is in", file)
+		}
+	}
+
+	o.writeRows("Cy," + password)
+	o.exits(o.batch(), 1, "line 2: amount holds the value of a secret")
+}
+
+func TestADeathIsRetriedOnlyBeforeTheIntent(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, &site{})
+	o.writeRows("Ada,1", "Cy,2", "Bob,3", "Ada,4")
+	one := []string{"--concurrency", "1"}
+
+	held, _ := o.holdFirst(t, "/new")
+	p := o.batch(one...)
+	o.untilHeld(p, held)
+	p.kill()
+
+	held, _ = o.holdFirst(t, "/save")
+	p = o.batch(one...)
+	o.untilHeld(p, held)
+	p.kill()
+	o.saw("Ada,1")
+
+	held, _ = o.holdFirst(t, "/new")
+	p = o.batch(one...)
+	o.untilHeld(p, held)
+	held, _ = o.holdFirst(t, "/save")
+	p.killBrowser()
+	o.untilHeld(p, held)
+	held, release := o.holdFirst(t, "/save")
+	p.killBrowser()
+
+	o.untilHeld(p, held)
+	o.must(p.Process.Signal(os.Interrupt))
+	o.untilSays(p, "Letting the running rows finish")
+	release()
+	o.exits(p, 130, `line 2 ("1", "Ada") unknown`, "2 rows may have written")
+	o.statuses("unknown unknown done pending")
+
+	o.exits(o.batch("--rerun", "3"), 1, "An earlier run had done 1 row")
+	o.statuses("unknown done done done")
+	o.saw("Ada,1", "Cy,2", "Bob,3", "Ada,4", "Cy,2")
+}
+
+func TestIrreversibleStepsNeedAYesAndTroubleAPause(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, &site{button: "Send invoice"})
+	o.writeRows(numbered(1, 4)...)
+	o.exits(o.batch(), 1, "needs confirmation", "each of 4 rows", "Send invoice", "--yes")
+	o.saw()
+
+	var overloaded atomic.Bool
+	o.change(func() {
+		o.intercept = func(w http.ResponseWriter, r *http.Request) bool {
+			if r.URL.Path == "/save" {
+				http.Error(w, "Something went wrong", http.StatusInternalServerError)
+				return true
+			} else if r.URL.Path == "/new" && !overloaded.Swap(true) {
+				http.Error(w, "Busy", http.StatusServiceUnavailable)
+				return true
+			}
+			return false
+		}
+	})
+	o.exits(o.batch("--yes", "--concurrency", "1", "--pause-after", "2"), 1, "Paused: 2 rows in a row stopped at the same step", "500")
+	o.statuses("pending diverged diverged pending")
+
+	o.change(func() { o.intercept = nil })
+	o.exits(o.batch("--yes"), 1, "2 rows may have written")
+	o.statuses("done diverged diverged done")
+	o.saw(numbered(1, 4)...)
+}
