@@ -98,6 +98,10 @@ func (b *Browser) start(ctx context.Context) (*instance, error) {
 		headless = b.options.Headless
 	}
 	launch := chrome.Options{Headless: headless && b.options.Attach == ""}
+	if ctx.Value(sandboxKey{}) != nil {
+		// The one spare process belongs to one context, and is replaced each time that another navigates.
+		launch.DisabledFeatures = []string{"SpareRendererForSitePerProcess"}
+	}
 	process, err := b.launch(ctx, &launch)
 	if err != nil {
 		return nil, err

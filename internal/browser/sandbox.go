@@ -41,6 +41,9 @@ type Sandbox struct {
 	strayed bool
 }
 
+// sandboxKey marks the context of a call that may start the browser for sandboxes.
+type sandboxKey struct{}
+
 // NewSandbox returns a Sandbox that is ready once it has been Reset.
 func (b *Browser) NewSandbox() *Sandbox {
 	return &Sandbox{Session: b.NewSession(SessionOptions{Isolated: true})}
@@ -98,7 +101,7 @@ func (s *Sandbox) canBeWiped(origin string) bool {
 
 func (s *Sandbox) open(ctx context.Context, origin string) error {
 	s.tab = nil
-	t, err := s.currentTab(ctx)
+	t, err := s.currentTab(context.WithValue(ctx, sandboxKey{}, true))
 	if err != nil {
 		return err
 	}
