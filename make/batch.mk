@@ -1,4 +1,3 @@
-SHARED ?= ../shared
 BATCH_BENCH = NODE_MODULES=$(abspath bin/playwright) go test ./internal/batch -run NONE -benchtime 1x -timeout 60m -bench
 
 .PHONY: postgres check-kills check-batch-django bench-batch bench-queue bench-batch-memory
