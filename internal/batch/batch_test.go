@@ -7,8 +7,11 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 	"testing"
+
+	"github.com/pilothouse-dev/pilothouse/internal/queue/postgrestest"
 )
 
 func TestRowsShareASignInAndNothingElse(t *testing.T) {
@@ -35,6 +38,32 @@ func TestRowsShareASignInAndNothingElse(t *testing.T) {
 
 	o.writeRows("Cy," + password)
 	o.exits(o.batch(), 1, "line 2: amount holds the value of a secret")
+}
+
+func TestAWorkerUsesItsOwnSecretsAndGuards(t *testing.T) {
+	t.Parallel()
+	o, database := newOffice(t, &site{guarded: true}), postgrestest.Start(t).NewDatabase(t)
+	o.writeRows("Ada,1", "Cy,2")
+	worker := func(args ...string) *process {
+		return o.launch(append([]string{"worker", "--database", database, "--concurrency", "1", "--home", t.TempDir()}, args...)...)
+	}
+	strict, willing := worker("--allowed-hosts", "example.com"), o.env
+	o.env = append(slices.Clone(o.env), "PILOTHOUSE_SECRETS=")
+	o.exits(o.batch("--database", database), 1, "REFUSED (not allowed)")
+	o.statuses("failed failed")
+	strict.kill()
+
+	held, release := o.holdFirst(t, "/save")
+	p := o.batch("--database", database)
+	o.env = willing
+	worker()
+	o.untilHeld(p, held)
+	o.must(p.Process.Signal(os.Interrupt))
+	o.untilSays(p, "Letting the running rows finish")
+	release()
+	o.exits(p, 130, "Paused: it was interrupted")
+	o.statuses("done pending")
+	o.saw("Ada,1")
 }
 
 func TestADeathIsRetriedOnlyBeforeTheIntent(t *testing.T) {
@@ -85,7 +114,9 @@ func TestIrreversibleStepsNeedAYesAndTroubleAPause(t *testing.T) {
 	var overloaded atomic.Bool
 	o.change(func() {
 		o.intercept = func(w http.ResponseWriter, r *http.Request) bool {
-			if r.URL.Path == "/save" {
+			if r.URL.Path == "/save" && r.FormValue("amount") == "3" {
+				panic(http.ErrAbortHandler) // Left to itself, Chromium would send it again.
+			} else if r.URL.Path == "/save" {
 				http.Error(w, "Something went wrong", http.StatusInternalServerError)
 				return true
 			} else if r.URL.Path == "/new" && !overloaded.Swap(true) {
@@ -95,11 +126,11 @@ func TestIrreversibleStepsNeedAYesAndTroubleAPause(t *testing.T) {
 			return false
 		}
 	})
-	o.exits(o.batch("--yes", "--concurrency", "1", "--pause-after", "2"), 1, "Paused: 2 rows in a row stopped at the same step", "500")
-	o.statuses("pending diverged diverged pending")
+	o.exits(o.batch("--yes", "--concurrency", "1", "--pause-after", "2"), 1, "Paused: 2 rows in a row stopped at the same step", "500", "ERR_EMPTY_RESPONSE")
+	o.statuses("pending diverged unknown pending")
 
 	o.change(func() { o.intercept = nil })
 	o.exits(o.batch("--yes"), 1, "2 rows may have written")
-	o.statuses("done diverged diverged done")
+	o.statuses("done diverged unknown done")
 	o.saw(numbered(1, 4)...)
 }

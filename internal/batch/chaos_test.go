@@ -53,7 +53,7 @@ func (o *office) neverTwice(p *process, rows []string) {
 
 func TestKillsOnSQLite(t *testing.T) {
 	t.Parallel()
-	o, rows := newOffice(t, &site{guarded: true, latency: 50 * time.Millisecond}), numbered(1, *chaosRows)
+	o, rows := newOffice(t, &site{brief: true, latency: 50 * time.Millisecond}), numbered(1, *chaosRows)
 	o.writeRows(rows...)
 	p := o.batch("--concurrency", *chaosConcurrency)
 	o.havoc(*chaosKills, func() *process { return p }, func(int) {
@@ -66,14 +66,11 @@ func TestKillsOnSQLite(t *testing.T) {
 func TestKillsOnPostgres(t *testing.T) {
 	t.Parallel()
 	server := postgrestest.Start(t)
-	o, rows := newOffice(t, &site{guarded: true, latency: 50 * time.Millisecond}), numbered(1, *chaosRows)
+	o, rows := newOffice(t, &site{brief: true, latency: 50 * time.Millisecond}), numbered(1, *chaosRows)
 	o.writeRows(rows...)
 	database := server.NewDatabase(t)
-	// The batch has the flow and no secrets, and the workers have the secrets and no flow.
-	o.env = append(o.env, "PILOTHOUSE_SECRETS=")
 	p := o.batch("--database", database)
 	o.untilSays(p, "Waiting for a worker")
-	o.env = append(o.env, "PILOTHOUSE_SECRETS="+secrets)
 	hire := func() *process {
 		return o.launch("worker", "--database", database, "--concurrency", *chaosConcurrency, "--home", t.TempDir())
 	}

@@ -68,7 +68,7 @@ func (c *Crew) seat(ctx context.Context, plan queue.Plan, with browser.Storage) 
 		return seat{runner: c.App.Acts.Runner(own), lost: func() bool { return false }, leave: func() { _ = own.Close() }}, nil
 	case plan.ShareStorage:
 		runner, session := c.App.NewRunner(browser.SessionOptions{})
-		_, _, err := session.DevTools(ctx)
+		err := session.SendWritesOnce(ctx)
 		started := c.App.Browser.PID()
 		return seat{
 			runner: runner, keep: func(context.Context) (browser.Storage, error) { return browser.Storage{}, nil },

@@ -48,15 +48,17 @@ func newOffice(t testing.TB, s *site) *office {
 	})
 	defer teacher.Close()
 	a := browsertest.NewAgent(t, teacher)
-	if a.Open(s.url); s.guarded {
+	if a.Open(s.url + map[bool]string{true: "/new?customer=Bob"}[s.brief]); s.guarded {
 		a.Type("Email", "ann@example.test")
 		a.Type("Password", "{{password}}")
 		a.Click("Sign in")
 	}
-	a.Click("New invoice", "Bob")
+	if !s.brief {
+		a.Click("New invoice", "Bob")
+		a.Type("Note", "March")
+		a.Call("select", browsertest.Args{"ref": a.Ref("Currency"), "values": []string{"EUR"}})
+	}
 	a.Type("Amount", "120")
-	a.Type("Note", "March")
-	a.Call("select", browsertest.Args{"ref": a.Ref("Currency"), "values": []string{"EUR"}})
 	a.Click("<button>")
 	a.Call("save_flow", browsertest.Args{
 		"name": "invoice", "inputs": browsertest.Args{"customer": "Bob", "amount": "120"},

@@ -20,8 +20,10 @@ type site struct {
 	url string
 	// guarded makes it ask for a sign-in, and nosy makes its pages leave and look for traces.
 	guarded, nosy bool
-	button        string
-	latency       time.Duration
+	// brief has the lesson go straight to the form.
+	brief   bool
+	button  string
+	latency time.Duration
 
 	mu      sync.Mutex
 	signIns int

@@ -121,11 +121,27 @@ func (s *Sandbox) open(ctx context.Context, origin string) error {
 			}, Body: []byte(" ")})
 		}
 	})
+	sendWritesOnce(t)
 	if filter := t.in.browser.options.Filter; !t.in.process.Attached() || filter == nil || filter.Holds() == HoldNone {
 		// Otherwise the tab holds its documents already, for the filter.
 		cdp.Send(t.session, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{URLPattern: "*" + restingPath, ResourceType: network.ResourceTypeDocument}}})
 	}
 	return nil
+}
+
+// SendWritesOnce does for the current tab what a Sandbox does for its own.
+func (s *Session) SendWritesOnce(ctx context.Context) error {
+	t, err := s.currentTab(ctx)
+	if err == nil {
+		sendWritesOnce(t)
+	}
+	return err
+}
+
+// sendWritesOnce uses no HTTP/1 connection twice. When one that has been used before ends without an answer, Chromium
+// sends the request again, even a POST that the site has acted on.
+func sendWritesOnce(t *tab) {
+	cdp.Send(t.session, network.SetExtraHTTPHeaders, network.SetExtraHTTPHeadersParams{Headers: network.Headers{"Connection": "close"}})
 }
 
 // rest unloads the page, so that it has stored all that it ever will.

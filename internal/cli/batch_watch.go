@@ -48,15 +48,10 @@ func (o *batchOptions) see(cmd *cobra.Command, a *app.App, b queue.Batch) error 
 	}
 	last, _ := b.Wait(working, meter.show) // It fails only with its context.
 	if ctx.Err() != nil {
-		meter.say("Letting the running rows finish. Press Ctrl-C again to leave at once.")
 		last.Paused = interruption
-	}
-	if ctx.Err() != nil && o.database != "" {
-		if err := b.Pause(lasting, interruption); err != nil {
-			meter.say("The workers could not be told to stop: " + err.Error())
+		if err := o.interrupt(lasting, b, meter); err != nil {
 			return err
 		}
-		_, _ = b.Wait(lasting, meter.show)
 	}
 	stop(nil)
 	err = <-stopped
@@ -72,6 +67,20 @@ func (o *batchOptions) see(cmd *cobra.Command, a *app.App, b queue.Batch) error 
 		return errReported
 	}
 	return nil
+}
+
+// interrupt stops the workers of a shared batch. The process's own stops with its context.
+func (o *batchOptions) interrupt(ctx context.Context, b queue.Batch, meter *meter) (err error) {
+	if o.database != "" {
+		if err := b.Pause(ctx, interruption); err != nil {
+			meter.say("The workers could not be told to stop: " + err.Error())
+			return err
+		}
+	}
+	if meter.say("Letting the running rows finish. Press Ctrl-C again to leave at once."); o.database != "" {
+		_, err = b.Wait(ctx, meter.show)
+	}
+	return err
 }
 
 func closed[T any]() chan T {
