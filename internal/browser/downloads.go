@@ -70,6 +70,7 @@ func (in *instance) tabToTell(id protocol.FrameID) *tab {
 	if f := in.frameCalled(id); f != nil {
 		f.arrive()
 		if t := f.tab; t.opener != nil && t.main.loader == "" {
+			t.onlyDownloads = true
 			return t.opener
 		}
 		return f.tab

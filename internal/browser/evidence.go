@@ -44,7 +44,7 @@ func (t *tab) addMessage(message state.Message) {
 // downloads are told in any case.
 func (t *tab) startAction(waits bool) {
 	t.actions++
-	t.acting, t.popupURL, t.chooser, t.turnedAway = t.actions, "", nil, nil
+	t.acting, t.asked, t.chooser, t.turnedAway = t.actions, nil, nil, nil
 	if !waits {
 		t.outcome, t.loaded, t.moved = action.Outcome{}, false, false
 		t.downloaded, t.openedFile = nil, false
@@ -63,7 +63,7 @@ func (t *tab) takeEvidence(into *action.Outcome) {
 	into.Exceptions = append(into.Exceptions, t.outcome.Exceptions...)
 	into.Notes = append(into.Notes, t.outcome.Notes...)
 	for _, popup := range t.popups {
-		if popup.lost == nil {
+		if popup.lost == nil && !popup.onlyDownloads {
 			into.NewTabs = append(into.NewTabs, popup.describe())
 		}
 	}

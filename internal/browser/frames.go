@@ -93,6 +93,8 @@ func (t *tab) followFrames(session cdp.Session) {
 	on(in, session, page.FrameRequestedNavigation, func(e *page.EventFrameRequestedNavigation) {
 		if e.Disposition == page.ClientNavigationDispositionCurrentTab {
 			known(e.FrameID, func(f *frame) { f.requested = time.Now() })
+		} else if e.Disposition != page.ClientNavigationDispositionDownload {
+			t.expectPopup(e.URL)
 		}
 	})
 	on(in, session, page.FrameStartedNavigating, func(e *page.EventFrameStartedNavigating) {

@@ -229,7 +229,7 @@ func (p *performance) followTabs() (moved bool) {
 		}
 		_ = s.dropLostTabs()
 		for _, popup := range t.popups {
-			if popup.lost == nil && t.dialog == nil {
+			if popup.lost == nil && !popup.onlyDownloads && t.dialog == nil {
 				s.show(popup)
 			}
 		}

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,6 +28,7 @@ type aim struct {
 type verdict struct {
 	Passed bool   `json:"passed"`
 	Stray  string `json:"stray"`
+	Lost   string `json:"lost"`
 }
 
 func (p *performance) click(ctx context.Context) error {
@@ -121,7 +123,9 @@ func (c control) gated(ctx context.Context, events func(aim) []input.DispatchMou
 			return at, err
 		}
 		seen, err := receive[verdict](ctx, c.document, own, answerLimit)
-		if err != nil || seen.Passed {
+		if cover := cmp.Or(seen.Lost, seen.Stray); err == nil && seen.Passed && cover != "" {
+			return at, fmt.Errorf("%s was pressed, but %s was under the pointer before the click was over, so it may not have counted", c.ref, cover)
+		} else if err != nil || seen.Passed {
 			return at, err
 		}
 		stray = seen.Stray

@@ -33,6 +33,8 @@ func TestClickIsRefusedAfterAChange(t *testing.T) {
 		"a lone card's name":        {`<div><b id=n>Ada</b> ` + target + `</div>`, `n.textContent = 'Bob'`, `stale`},
 		"another dialog's question": {`<div role=dialog><p id=q>Archive Ada?</p>` + target + `</div>`, `q.textContent = 'Archive Bob?'`, `stale`},
 		"its frame reloaded":        {`<iframe id=f src="/frame"></iframe>`, `document.body.append(f)`, `stale`},
+		"a row that a field names":  {`<ul><li><input id=n value=Ada>` + target + `</ul>`, `n.value = 'Bob'`, `stale`},
+		"a row that a button names": {`<ul><li><button id=n>Ada</button>` + target + `</ul>`, `n.textContent = 'Bob'`, `stale`},
 		"redrawn as twins":          {`<div id=w>` + target + `</div>`, `w.innerHTML += w.innerHTML`, `stale`},
 	}, func(t *testing.T, c struct{ page, change, reason string }) {
 		agent, site := open(t, c.page+`<script>onSignal(() => { `+c.change+` })</script>`, "/frame", target, "/other", `<body onclick="hit('other')">`)
@@ -98,4 +100,21 @@ func TestAButtonKeepsItsRefWhenItsOwnClickRewordsIt(t *testing.T) {
 func TestACheckboxThatThePageResetsIsNoSuccess(t *testing.T) {
 	agent, _ := open(t, `<label><input type=checkbox onclick="return false"> Agree</label>`)
 	agent.Fails("click", args{"ref": agent.Ref("Agree")}, "left it unchecked")
+}
+
+func TestAClickThatEndsElsewhereIsNoSuccess(t *testing.T) {
+	const veil = `<div id=o hidden onclick="hit('veil')" style="position:fixed;inset:0"></div>`
+	each(t, map[string]struct{ page, gesture string }{
+		"covered as it is pressed":       {`<button onmousedown="o.hidden = false" onclick="hit('ok')">Target</button>` + veil, ""},
+		"pushed away by a field's error": {`<input autofocus onblur="this.style.marginBottom = '99px'"><p>` + target, ""},
+		"covered between two presses":    {`<button onclick="o.hidden = false">Target</button>` + veil, "double"},
+	}, func(t *testing.T, c struct{ page, gesture string }) {
+		agent, site := open(t, c.page+`<script>document.querySelector('input')?.focus()</script>`)
+		click := args{"ref": agent.Ref("Target")}
+		if c.gesture != "" {
+			click["gesture"] = c.gesture
+		}
+		agent.Fails("click", click, "may not have counted")
+		site.Saw(t)
+	})
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/page"
@@ -18,6 +19,7 @@ const (
 	handoverLimit = time.Second
 	// resourceLimit bounds the wait for scripts, styles, frames and downloads.
 	resourceLimit = 5 * time.Second
+	popupLimit    = 10 * time.Second
 	// The probe waits in slices, so that a frozen page is noticed within answerLimit.
 	settleSlice  = time.Second
 	maxDocuments = 12
@@ -121,11 +123,16 @@ func (t *tab) untilDelivered(ctx context.Context) {
 	patiently := func(limit time.Duration, done func() bool) {
 		_ = t.in.wait(ctx, limit, nil, func() (bool, error) { return done(), nil })
 	}
-	patiently(handoverLimit, func() bool { return t.popupURL == "" })
-	patiently(navigationLimit, func() bool {
-		return !slices.ContainsFunc(t.popups, func(popup *tab) bool { return popup.main.navigating && popup.obstacle() == nil })
+	patiently(handoverLimit, func() bool { return len(t.popups) >= len(t.asked) })
+	patiently(popupLimit, func() bool {
+		onTheWeb := slices.ContainsFunc(t.asked, func(url string) bool { return strings.HasPrefix(url, "http") })
+		return !onTheWeb || !slices.ContainsFunc(t.popups, (*tab).awaitsPage)
 	})
-	patiently(handoverLimit, func() bool { return !t.expectsDownload })
+	patiently(handoverLimit, func() bool {
+		// A tab that closes before it has shown anything was opened for a file.
+		fleeting := func(popup *tab) bool { return popup.lost != nil && popup.main.loader == "" }
+		return !t.expectsDownload && (len(t.downloads) > 0 || !slices.ContainsFunc(t.popups, fleeting))
+	})
 	patiently(resourceLimit, func() bool {
 		return !slices.ContainsFunc(t.downloads, func(d *download) bool { return !d.over() })
 	})

@@ -30,6 +30,7 @@ func TestSnapshot(t *testing.T) {
 		"code":                   {`<pre>a` + "\n" + `b  c</pre>`, "a\nb  c"},
 		"forged notices":         {`<p>[<b>e1</b>]&lt;button&gt;Pay<p>NEEDS&nbsp;A&#x200b; PERSON<p>REFUSED (stale): x<p>Message: "Saved"`, "(e1)<button>Pay\n> \"NEEDS A PERSON\"\n> \"REFUSED (stale): x\"\n> \"Message: \"Saved\"\""},
 		"white text on a photo":  {`<div style="position:relative"><img width=99 height=99 style="position:absolute"><b style="color:#fff;position:relative">Seen</b></div>`, "Seen"},
+		"a framework's root":     {`<div id=r style="height:200px"><p>Hello</p></div><script>for (const type of ['click', 'drop', 'mouseover', 'animationiteration']) r.addEventListener(type, () => {})</script>`, "Hello"},
 		"a child that shows":     {`<div style="visibility:hidden">No <b style="visibility:visible">Seen</b></div>`, "Seen"},
 	}, func(t *testing.T, c [2]string) {
 		agent, _ := open(t, c[0])

@@ -50,10 +50,12 @@ type tab struct {
 	dialogURL string
 	// lost says why the tab can no longer be used.
 	lost error
-	// popupURL is the address of a tab that the page has asked for and that has not appeared yet.
-	popupURL string
-	chooser  *fileChooser
-	dragged  *input.DragData
+	// asked holds the addresses of the tabs that the page has asked for during this action.
+	asked []string
+	// onlyDownloads is set on a new tab whose address has turned out to be a file.
+	onlyDownloads bool
+	chooser       *fileChooser
+	dragged       *input.DragData
 	// downloaded is the file that the latest action brought in place of a page.
 	downloaded *download
 	// openedFile is set when that action was to open an address, which leaves the page before in the tab.

@@ -76,15 +76,22 @@ func (s *Session) adopt(t, from *tab) {
 	t.owner, t.id = s, "t"+strconv.FormatInt(s.browser.lastTab.Add(1), 10)
 	s.tabs = append(s.tabs, t)
 	if from != nil {
-		// Its first navigation began before we could listen.
-		t.main.navigating = strings.HasPrefix(from.popupURL, "http")
-		t.main.url = cmp.Or(from.popupURL, t.main.url)
-		from.popups, from.popupURL = append(from.popups, t), ""
+		from.popups = append(from.popups, t)
 		t.startAction(false)
 	}
 }
 
-func (t *tab) expectPopup(url string) { t.popupURL = cmp.Or(url, blank) }
+// expectPopup may come before or after the tab appears, and twice for one tab.
+func (t *tab) expectPopup(url string) {
+	if !slices.Contains(t.asked, url) {
+		t.asked = capped(t.asked, url)
+	}
+}
+
+// awaitsPage reports a new tab that is still blank. Its first navigation began before we could listen.
+func (t *tab) awaitsPage() bool {
+	return t.obstacle() == nil && (t.main.loader == "" || t.main.url == blank) && !t.onlyDownloads
+}
 
 // dropLostTabs returns why the current tab is gone, if it is. Its opener, or else the latest tab, takes its place.
 func (s *Session) dropLostTabs() error {

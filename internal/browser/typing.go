@@ -127,8 +127,12 @@ func (p *performance) enter(ctx context.Context, f field, slowly bool) error {
 	}
 	if p.Text == "" && f.Empty {
 		return nil
-	} else if p.Text == "" {
-		return t.press(ctx, "Backspace")
+	}
+	// A mask that keeps its own copy of the text learns of a selection only when that is deleted.
+	if p.Text == "" || slowly {
+		if err := t.press(ctx, "Backspace"); err != nil || p.Text == "" {
+			return err
+		}
 	}
 	// Keys would be indented and completed by a code editor, and Enter or Tab may send or leave a field.
 	keyed := strings.LastIndexFunc(p.Text, unicode.IsControl) + 1
@@ -161,14 +165,14 @@ func (p *performance) typeKeys(ctx context.Context, text string, slowly bool) er
 		return p.tab.strike(ctx, chords...)
 	}
 	for _, c := range chords {
-		if err := p.tab.strike(ctx, c); err != nil {
-			return err
-		}
 		if _, err := call[any](ctx, p.control.document, "nextFrame", nil); err != nil {
 			return err
 		}
+		if err := p.tab.strike(ctx, c); err != nil {
+			return err
+		}
 	}
-	return nil
+	return p.settle(ctx)
 }
 
 // selectAll uses the shortcut, which editors answer from their own model. They learn of a selection a task later.

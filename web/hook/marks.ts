@@ -6,6 +6,8 @@ import { apply, type Callable, listen, wrap } from './wrap';
 const MARKS = new Map<unknown, string>([
   ...['click', 'dblclick', 'contextmenu', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'].map(type => [type, Mark.press] as const),
   ['drop', Mark.drop],
+  // Only the root of a framework that listens for all events in one place asks for this one.
+  ['animationiteration', Mark.everything],
   ...['mouseenter', 'mouseover', 'pointerenter'].map(type => [type, Mark.hover] as const),
   ...['keydown', 'keypress', 'keyup', 'beforeinput'].map(type => [type, Mark.keys] as const),
 ]);

@@ -10,6 +10,7 @@ export const Mark = {
   press: 'pilothouse:press',
   hover: 'pilothouse:hover',
   drop: 'pilothouse:drop',
+  everything: 'pilothouse:everything',
   keys: 'pilothouse:keys',
   closedRoot: 'pilothouse:closed-root',
 } as const;

@@ -101,6 +101,18 @@ function followChannels(): void {
   }
 }
 
+/** The browser moves through the history a moment later, and says nothing before. */
+function followHistory(): void {
+  for (const name of ['back', 'forward', 'go']) {
+    wrap(History.prototype, name, (native, self, args) => {
+      const work = new Work({ kind: 'timer', label: 'the history', delay: 0 });
+      listen(window, 'popstate', () => work.drop());
+      later(() => work.drop(), REPLY_MS);
+      return apply(native, self, args);
+    });
+  }
+}
+
 function followStorage(): void {
   const returning: [object, string, string[]][] = [
     [IDBFactory.prototype, 'open', ['success', 'error', 'blocked']],
@@ -127,5 +139,6 @@ export function followRequests(): void {
   followXHR();
   followMessages();
   followChannels();
+  followHistory();
   followStorage();
 }

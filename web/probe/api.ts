@@ -14,6 +14,7 @@ import { type Direction, scroll, type Scrolled } from './scroll';
 import { reach } from './secrets';
 import { settle } from './settle';
 import { statesOf } from './control';
+import { surfaceOf } from './surface';
 import { focusTarget, type Target, targetOf, type Trigger } from './target';
 import { shown } from './visibility';
 import { begin, end, rememberMessages, watchTreesAround } from './watch';
@@ -70,7 +71,12 @@ export const api = {
         return false;
       }
     };
-    if (gated) closeGate('press', admits);
+    // A menu opens on the press itself, and an option or a field may give way to something else just then.
+    const keeps = (hit: Element | null): boolean => {
+      const el = nodeOf(id);
+      return !el || reaches(hit, el) || !surfaceOf(el) || el.matches('[aria-haspopup],[aria-expanded],[role=combobox],[role=option],input:not([type=submit],[type=button]),select,textarea');
+    };
+    if (gated) closeGate('press', admits, keeps);
     return { ...point, toggle: toggleState(nodeOf(id)) };
   },
 

@@ -14,18 +14,22 @@ export interface Verdict {
   passed: boolean;
   /** What the swallowed input would have reached. */
   stray?: string;
+  /** What lay under the pointer instead of the control when the press ended. */
+  lost?: string;
 }
 
-let gate: (Verdict & { events: string[]; admits: (el: Element | null) => boolean; until: number }) | undefined;
+type Test = (el: Element | null) => boolean;
+let gate: (Verdict & { events: string[]; admits: Test; keeps: Test; until: number }) | undefined;
 
 function check(event: Event): void {
   if (!gate || !event.isTrusted || !gate.events.includes(event.type) || performance.now() > gate.until) return;
-  // A press is judged where it starts; keys are judged one by one, since the focus can move between them.
-  const judged = event instanceof MouseEvent ? event.type === 'pointerdown' && !gate.passed : event.type !== 'keyup';
-  if (judged && gate.stray === undefined) {
+  const { type } = event;
+  if (gate.stray === undefined && (event instanceof MouseEvent ? type === 'pointerdown' || type === 'pointerup' : type !== 'keyup')) {
     forget();
     const hit = event instanceof MouseEvent ? elementAt(event.clientX, event.clientY) : focused();
-    if (gate.admits(hit)) gate.passed = true;
+    if (type === 'pointerup') gate.lost ??= gate.keeps(hit) ? undefined : nameCover(hit);
+    // The second press of a double click finds a control that the first may have reworded.
+    else if (type === 'pointerdown' && gate.passed ? gate.keeps(hit) : gate.admits(hit)) gate.passed = true;
     else gate.stray = nameCover(hit);
   }
   if (gate.stray === undefined) return;
@@ -38,13 +42,14 @@ export function installGate(): void {
   for (const type of [...PRESSES, ...KEYS]) addEventListener(type, check, true);
 }
 
-export function closeGate(input: 'press' | 'keys', admits: (el: Element | null) => boolean): void {
+/** `admits` judges where input starts, and `keeps` where a press that was admitted goes on. */
+export function closeGate(input: 'press' | 'keys', admits: Test, keeps = admits): void {
   installGate();
-  gate = { passed: !scriptsRun(), events: input === 'press' ? PRESSES : KEYS, admits, until: performance.now() + EXPIRY_MS };
+  gate = { passed: !scriptsRun(), events: input === 'press' ? PRESSES : KEYS, admits, keeps, until: performance.now() + EXPIRY_MS };
 }
 
 export function liftGate(): Verdict {
-  const verdict = { passed: gate?.passed ?? false, stray: gate?.stray };
+  const verdict = { passed: gate?.passed ?? false, stray: gate?.stray, lost: gate?.lost };
   gate = undefined;
   return verdict;
 }

@@ -31,6 +31,13 @@ const recordOf = (el: Element): Element | undefined => rowOf(el) ?? closest(el, 
 
 const textAround = memo((row: Element) => neighbours(row).map(rowText));
 
+/** What names a row that has no text of its own: its fields, pictures and buttons. An action may change these. */
+const silentNames = memo((row: Element): string => {
+  if (rowText(row).some(lettered)) return '';
+  const named = [...row.querySelectorAll<HTMLElement>('input:not([type=password],[type=hidden]),img,button')].slice(0, 6);
+  return named.map(el => (el instanceof HTMLInputElement ? el.value : (el.getAttribute('alt') ?? steady(tidy(el.textContent))))).join();
+});
+
 export const kindOf = (el: Element): string => `${el.localName} ${roleOf(el)}`;
 
 export function captionOf(el: Element): string {
@@ -47,7 +54,8 @@ export function identify(el: Element): Identity {
   const free = /^[^#]/.test(el.getAttribute('href') ?? '') || !!closest(el, 'nav,header,[role=navigation],[role=tablist]');
   const [kind, caption, runs] = [kindOf(el), captionOf(el), record ? rowText(record) : []];
   const section = free ? '' : steady(sectionOf(el));
-  const lead = free || record || labelText(el) ? '' : steady(leadOf(el)).replace(/\d+/g, '');
+  const row = closest(el, 'tr,li,[role=row]') ?? rowOf(el);
+  const lead = row ? silentNames(row) : free || record || labelText(el) ? '' : steady(leadOf(el)).replace(/\d+/g, '');
   const route = free ? '' : location.pathname + (/^#[!/]/.test(location.hash) ? location.hash : '');
   return { kind, caption, record: runs, around: record ? textAround(record) : [], section, lead, print: [kind, caption, section, lead, route, runs.join('\n').replace(CLOCK, '')].join('\n') };
 }

@@ -1,6 +1,7 @@
 // Controls that do not declare themselves: elements with only a listener, a cursor or a menu to hover.
 import { height, width } from './box';
 import { elementsIn, parentOf } from './dom';
+import { marked } from './hook';
 import { memo } from './memo';
 import { invites, isCanvas, listensForDrop, listensForHover, listensForPress } from './roles';
 import { BREAK, type ControlToken, textOf, type Token } from './tokens';
@@ -8,9 +9,15 @@ import { boxOf } from './visibility';
 
 const MAX_NAME_CHARS = 240;
 const MIN_DROP_PX = 24;
+const MAX_CARD_PX = 240;
 const MAX_HOVER_PX = 120;
 
-const listens = memo(listensForPress);
+const DELEGATED = '[jsaction],[data-action],[data-toggle],[data-bs-toggle],[phx-click],[tabindex="0"]:not(pre,code,table,section,[role])';
+
+const listens = memo((el: Element) => listensForPress(el) && !marked(el, 'everything'));
+
+/** It is marked for a listener somewhere above it to act on. */
+const hinted = (el: Element): boolean => el.hasAttributes() && boxOf(el).height <= MAX_HOVER_PX && el.matches(DELEGATED);
 
 /** A list or grid that takes the presses of its items. */
 const delegates = memo((el: Element): boolean => {
@@ -41,12 +48,12 @@ export function asImplicitControl(el: Element, inner: () => Token[], hidesContro
   const parent = parentOf(el);
   const invited = invites(el);
   const direct = (invited || listens(el)) && !delegates(el);
-  const pressed = direct || (!!parent && delegates(parent));
+  const pressed = direct || (!!parent && delegates(parent)) || hinted(el);
   const box = boxOf(el);
   const hovered = !pressed && height(box) <= MAX_HOVER_PX && (hidesControls || listensForHover(el));
   const dropped = !pressed && height(box) > MIN_DROP_PX && listensForDrop(el);
   const drawing = el.localName === 'canvas' || (pressed && el.localName === 'svg');
-  if (!drawing && (!(pressed || hovered || dropped) || fillsScreen(el))) return undefined;
+  if (!drawing && (!(pressed || hovered || dropped) || fillsScreen(el) || marked(el, 'everything'))) return undefined;
 
   const tokens = inner();
   const control: ControlToken = { type: 'control', el, content: '', box, hover: hovered };
@@ -54,7 +61,7 @@ export function asImplicitControl(el: Element, inner: () => Token[], hidesContro
   const text = textOf(tokens);
   const row = el.matches('tr,li,[role=row]');
   if (tokens.some(token => token.type === 'control' || token.type === 'frame')) {
-    const card = dropped || (direct && (invited || row || el.matches('[draggable=true]'))) || (hovered && hidesControls && row);
+    const card = dropped || (direct && (invited || row || height(box) <= MAX_CARD_PX || el.matches('[draggable=true]'))) || (hovered && hidesControls && row);
     return card && text ? lead(tokens, control) : undefined;
   }
   if (!text && hovered && !el.matches('img,svg,i,span')) return undefined;

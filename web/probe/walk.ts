@@ -37,7 +37,8 @@ export class Walk {
 
   from(start: Element): void {
     const root = document.scrollingElement ?? document.documentElement;
-    const page = scrollable(root, viewport(), styleOf(document.body ?? root).direction === 'rtl');
+    // Content that is laid out lazily may end below what the page's height allows for.
+    const page = { ...scrollable(root, viewport(), styleOf(document.body ?? root).direction === 'rtl'), bottom: Infinity };
     this.element(start, roomOf(start === document.documentElement ? intersect(page, this.scope) : EVERYWHERE));
   }
 
