@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -155,6 +157,37 @@ func TestVerifyReplaysIconsKeysAndLateErrors(t *testing.T) {
 	p.click(".x")
 	p.click("tr+tr button")
 	agent.verify(agent.incidents(1)[0].ID, verify.Failed)
+}
+
+func TestVerifyOfANote(t *testing.T) {
+	t.Parallel()
+	const page = `<style>html { overflow-y: scroll }</style><button id="help">Help</button><ul><li>Tea <b>9</b><li>Cake <b>4</b></ul><input type="password"><h1>Shop</h1>`
+	app := newProject(t, map[string]string{"index.html": page + "{{sync}}"})
+	agent, p := app.agent(), newPerson(t).open(app.URL)
+	p.annotate("li b", "Add the currency")
+	p.click("#help")
+	p.click("input")
+	p.write("letmein")
+	p.annotate("h1", "Larger")
+	all := agent.notes(2)
+
+	holds(t, agent.verify(all[1].ID, verify.Unchanged).Summary, "newly opened", "was not recorded")
+	app.write("index.html", head+strings.Replace(page, "<li>Tea <b>9</b>", "", 1))
+	agent.verify(all[0].ID, verify.Missing)
+	holds(t, agent.verify(all[1].ID, verify.Changed).Pictures[0], "as first seen")
+}
+
+func TestVerifyDoesNotPassAPageThatIsGone(t *testing.T) {
+	t.Parallel()
+	app := newProject(t, map[string]string{"cart.html": `{{sync}}<script>boom()</script>`})
+	agent := app.agent()
+	newPerson(t).open(app.URL + "/cart.html")
+	id := agent.incidents(1)[0].ID
+	agent.verify(id, verify.Failed)
+	if err := os.Remove(filepath.Join(app.Dir, "cart.html")); err != nil {
+		t.Fatal(err)
+	}
+	holds(t, agent.verify(id, verify.Inconclusive).Summary, "404")
 }
 
 // openInDev runs `pilothouse dev` on a hidden browser, and returns the person at it and what ends it.

@@ -252,13 +252,13 @@ func (p *person) copied() string {
 	return p.eval("navigator.clipboard.readText()")
 }
 
-// pinIsOn waits until the first pin stands at an element's top right corner.
+// pinIsOn waits until the first pin stands on an element's top edge: at the corner, or above the click on a wide one.
 func (p *person) pinIsOn(selector string) {
 	p.Helper()
 	eventually(p, func() (bool, string) {
 		pin, element := p.box(bar+"button.pin"), p.box(selector)
 		near := func(a, b float64) bool { return max(a-b, b-a) < 12 }
-		return near(pin.Left, element.Right) && near(pin.Bottom, element.Top), fmt.Sprintf("the pin is at %v, and %s at %v", pin, selector, element)
+		return (near(pin.Left, element.Right) || near(pin.Left, (element.Left+element.Right)/2)) && near(pin.Bottom, element.Top), fmt.Sprintf("the pin is at %v, and %s at %v", pin, selector, element)
 	})
 }
 

@@ -87,7 +87,13 @@ func (s sample) checkRepair(p *person, agent *agent) {
 		}
 		return false, "no incident with a source: " + incident.Symptom
 	})
+	if incident.Count != 1 {
+		p.Errorf("one click counts as %d", incident.Count)
+	}
 	p.Logf("the error is at %s, verified: %t", incident.ResolvedSources[0].Place(), incident.ResolvedSources[0].Verified)
+	agent.verify(incident.ID, verify.Failed)
+	// A replay that clicks while the dev server is still compiling must not pass.
+	editAt(p.T, incident.ResolvedSources[0], "basket.total", "(basket.total)")
 	agent.verify(incident.ID, verify.Failed)
 	editAt(p.T, incident.ResolvedSources[0], "basket.total", "basket?.total")
 	agent.verify(incident.ID, verify.Passed)

@@ -13,22 +13,20 @@ type History struct {
 	// Faults holds the signatures of the faults in the first replay that showed the item as the person saw it, a
 	// line each.
 	Faults string
-	// PassedAt is when the latest replay ran without the fault, in epoch milliseconds, or 0 if it did not.
-	PassedAt int64
 	// Picture is a JPEG of the element as the person saw it.
 	Picture []byte
 }
 
 // History returns an item's history, which is empty before the first replay.
 func (b *Book) History(ctx context.Context, id string) (History, error) {
-	found, err := read(ctx, b, func(rows *sql.Rows, h *History) error { return rows.Scan(&h.Faults, &h.PassedAt, &h.Picture) },
-		`SELECT faults, passed_at, picture FROM feedback_checks WHERE item_id = ?`, id)
+	found, err := read(ctx, b, func(rows *sql.Rows, h *History) error { return rows.Scan(&h.Faults, &h.Picture) },
+		`SELECT faults, picture FROM feedback_checks WHERE item_id = ?`, id)
 	return append(found, History{})[0], err
 }
 
 // SetHistory replaces an item's history.
 func (b *Book) SetHistory(ctx context.Context, id string, h History) error {
-	return b.exec(ctx, `INSERT OR REPLACE INTO feedback_checks VALUES (?, ?, ?, ?)`, id, h.Faults, h.PassedAt, h.Picture)
+	return b.exec(ctx, `INSERT OR REPLACE INTO feedback_checks VALUES (?, ?, ?)`, id, h.Faults, h.Picture)
 }
 
 // Folder is a workspace that was registered.

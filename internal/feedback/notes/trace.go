@@ -11,6 +11,8 @@ import (
 type Trace struct {
 	URL      string `json:"url"`
 	Viewport Size   `json:"viewport"`
+	// Scrollbar is the part of the viewport's width that a scroll bar took.
+	Scrollbar int `json:"scrollbar,omitempty"`
 	// Dark is set when the person's browser prefers a dark colour scheme.
 	Dark  bool   `json:"dark,omitempty"`
 	Trail Trail  `json:"trail"`

@@ -77,7 +77,7 @@ type Workflow struct {
 func recommend(r Reply) (Mode, string) {
 	p := r.Packet
 	repair := len(r.RepairRequests) > 0
-	// A file found by its name alone is too little to start editing on.
+	// A file found by its name, or a tag by its place alone, is too little to start editing on.
 	resolved := slices.ContainsFunc(p.ResolvedSources, func(s source.Source) bool { return s.Confidence >= 0.4 })
 	switch {
 	case len(r.Items) == 0:
@@ -85,13 +85,13 @@ func recommend(r Reply) (Mode, string) {
 	case p.Agent.Priority == "critical" && !repair:
 		return Critique, "An item is critical, and nobody has asked for a repair."
 	case !resolved && (p.Summary.StabilityCount > 0 || p.Agent.Priority == "high"):
-		return Critique, "The items matter, and no source was resolved."
+		return Critique, "The items matter, and no source is certain enough to edit unread."
 	case repair:
 		return SelfDriving, "The person asked for a repair."
 	case resolved:
 		return SelfDriving, "Sources were resolved."
 	}
-	return Critique, "No source was resolved."
+	return Critique, "No source is certain enough to edit unread."
 }
 
 func workflowOf(r Reply, finder *source.Finder) Workflow {

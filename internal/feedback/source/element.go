@@ -13,7 +13,7 @@ import (
 // The evidence that a tag found by searching needs, and its lead over any other tag that could be the element.
 const (
 	leadInOneFile   = 1.5
-	enoughAnywhere  = 5
+	enoughAnywhere  = 4
 	leadAnywhere    = 3
 	worthMentioning = 1
 )
@@ -50,7 +50,7 @@ func verified(s Source) []Source {
 // rank measures the tags that could be the element, best first.
 func rank(files []*file, trace notes.Trace) (fits []fit) {
 	for _, each := range files {
-		luck := float64(min(routeLikeness(each.relative, trace.URL), 2))
+		luck := routeLikeness(each.relative, trace.URL)
 		if len(trace.Components) > 0 && holdsComponent(each.relative, trace.Components[0]) {
 			luck += 2
 		}
@@ -73,11 +73,22 @@ func rank(files []*file, trace notes.Trace) (fits []fit) {
 // leads reports whether a tag agrees with the element, and no other that does comes within the margin.
 func (f fit) leads(fits []fit, margin float64) bool {
 	return f.conflicts == 0 && !slices.ContainsFunc(fits, func(rival fit) bool {
-		// Text that is computed could be this very text, so against such a rival text shows nothing.
-		echo := len(rival.tag.code) > 0 && len(rival.tag.words) == 0 && f.text > 0 && rival.own+rival.place >= f.own+f.place
+		echo := rival.echoes() && f.text > 0 && rival.own+rival.place >= f.own+f.place
 		return rival.tag != f.tag && rival.conflicts == 0 && (echo || rival.evidence() > f.evidence()-margin)
 	})
 }
+
+// standsAlone is leads among many files. There the parents can only rule a tag out: a tag at the top of an included
+// file has none to show, and a layout's may be overridden.
+func (f fit) standsAlone(fits []fit) bool {
+	return f.conflicts == 0 && !f.misplaced && f.identity() >= enoughAnywhere && !slices.ContainsFunc(fits, func(rival fit) bool {
+		near := rival.identity() > f.identity()-leadAnywhere || (rival.echoes() && rival.own > f.own-1)
+		return rival.tag != f.tag && rival.conflicts == 0 && !rival.misplaced && near
+	})
+}
+
+// echoes reports a tag whose text is computed, and so could be any text at all.
+func (f fit) echoes() bool { return len(f.tag.code) > 0 && len(f.tag.words) == 0 && f.text >= 0 }
 
 // tagAt returns the tag that starts at a hint's place. Compilers point at the bracket or at the name.
 func tagAt(f *file, hint notes.Hint) *tag {
@@ -199,10 +210,10 @@ func (f *Finder) search(ctx context.Context, trace notes.Trace) []Source {
 		if len(trace.Components) > 0 && holdsComponent(best.file.relative, trace.Components[0]) {
 			strategy = ComponentSearch
 		}
-		if best.evidence() >= enoughAnywhere && best.tag.isElement() && best.leads(fits, leadAnywhere) && !f.Truncated() {
+		if best.tag.isElement() && best.standsAlone(fits) && !f.Truncated() {
 			return verified(best.source(strategy, 0.85, "only this tag in the workspace fits the element"))
 		}
-		return guesses(fits, strategy, 0.55, "found by search")
+		return guesses(fits, strategy, 0.3+min(max(best.identity(), 0)/20, 0.25), "found by search")
 	}
 	return f.literal(ctx, strings.TrimSuffix(element.OwnText, "…"), "the element's text is here")
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/pilothouse-dev/pilothouse/internal/feedback/notes"
 )
@@ -155,24 +156,39 @@ func holdsComponent(relative, component string) bool {
 	return strings.EqualFold(strings.NewReplacer("-", "", "_", "").Replace(name), component)
 }
 
-// routeLikeness counts the parts of an address's path that a file's path has.
-func routeLikeness(relative, address string) int {
+func wordsIn(text string) []string {
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
+	for i, word := range words {
+		words[i] = strings.TrimSuffix(word, "s")
+	}
+	return words
+}
+
+// routeLikeness says, from 0 to 2, how much a file is named after an address. The file's own name counts most.
+func routeLikeness(relative, address string) float64 {
 	route, _, _ := strings.Cut(strings.TrimPrefix(address, notes.OriginOf(address)), "?")
-	wanted := strings.FieldsFunc(strings.ToLower(route), func(r rune) bool { return r == '/' || r == '#' })
-	parts := append(strings.Split(strings.ToLower(path.Dir(relative)), "/"), strings.ToLower(stem(relative)))
+	wanted, name, folder := wordsIn(route), stem(relative), path.Dir(relative)
+	if listed(" page +page index show list detail ", name) && len(wanted) > 0 {
+		name, folder = path.Base(folder), path.Dir(folder)
+	}
 	if len(wanted) == 0 {
-		entry := listed(" page +page ", stem(relative)) && listed(" app routes ", path.Base(path.Dir(relative)))
-		if entry || stem(relative) == "home" || (stem(relative) == "index" && !listed(" .js .ts ", path.Ext(relative))) {
+		entry := listed(" page +page ", name) && listed(" app routes ", path.Base(folder))
+		if entry || strings.EqualFold(name, "home") || (name == "index" && !listed(" .js .ts ", path.Ext(relative))) {
 			return 1
 		}
+		return 0
 	}
-	return len(slices.DeleteFunc(wanted, func(part string) bool { return !slices.Contains(parts, stem(part)) }))
+	share := func(words, among []string) float64 {
+		missing := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(among, word) })
+		return float64(len(words)-len(missing)) / float64(max(len(words), 1))
+	}
+	return 1.75*share(wordsIn(name), wanted) + 0.25*share(wanted, wordsIn(folder))
 }
 
 // byName is the last resort: the files named after the element's components, or after the page's route.
 func (f *Finder) byName(ctx context.Context, trace notes.Trace) (sources []Source) {
 	var route *file
-	likest := 0
+	likest := 0.5
 	for _, each := range f.everyFile(ctx) {
 		if isTest(each.relative) {
 			continue

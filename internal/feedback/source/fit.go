@@ -20,9 +20,12 @@ type fit struct {
 	luck float64
 	// conflicts counts what the tag says and the element does not bear out.
 	conflicts int
+	// misplaced is set when a tag around it has another id or class than the element's ancestor.
+	misplaced bool
 }
 
-func (f fit) evidence() float64 { return f.own + f.text + f.place }
+func (f fit) identity() float64 { return f.own + f.text }
+func (f fit) evidence() float64 { return f.identity() + f.place }
 func (f fit) score() float64    { return f.evidence() + f.luck - 6*float64(f.conflicts) }
 
 func measure(t *tag, element *notes.Markup) fit {
@@ -136,6 +139,18 @@ func compareClasses(t *tag, element *notes.Markup) (score float64, conflicts int
 
 var branching = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(if|unless|for|each|range|with|block|else)\b`) })
 
+var translated = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[{%=\s]*(?:trans|translate|\$?t|_+|gettext)[ (]+["']([^"']*)["'][)%}\s]*$`)
+})
+
+// quotedIn returns the text of a call that translates it, if that is all the code there is.
+func quotedIn(code []byte) []string {
+	if match := translated().FindSubmatch(code); match != nil {
+		return []string{string(match[1])}
+	}
+	return nil
+}
+
 func (f *fit) compareText(element *notes.Markup) {
 	t, shown := f.tag, squeeze(element.OwnText)
 	if !t.isElement() {
@@ -161,9 +176,11 @@ func (f *fit) compareText(element *notes.Markup) {
 	case matched >= len(shown):
 		f.text = 5
 	case quoted(`"`) || quoted(`'`):
-		f.text = 4
+		f.text = 4.5
 	case !open && t.isElement():
 		f.conflicts++
+	case len(t.words) == 0 && translated().Match(t.code):
+		f.text = -2 // Unless the page is in another language, it would say what is quoted.
 	case matched > 0:
 		f.text = 1 + min(float64(matched)/3, 3)
 	}
@@ -171,7 +188,8 @@ func (f *fit) compareText(element *notes.Markup) {
 
 // compareAncestors walks up from the tag and from the element together.
 func (f *fit) compareAncestors(element *notes.Markup) {
-	ancestors, direct := element.Ancestors, f.tag.isElement()
+	// Each step counts for less, or a layout's deep tags would beat the right one at the top of an included file.
+	ancestors, direct, weight := element.Ancestors, f.tag.isElement(), 1.0
 	for parent := f.tag.parent; parent != nil && len(ancestors) > 0; parent = parent.parent {
 		if !parent.isElement() {
 			direct = direct && parent.name == "template" // A component may wrap its children in anything.
@@ -184,22 +202,21 @@ func (f *fit) compareAncestors(element *notes.Markup) {
 			}
 			return
 		}
-		f.place += 0.5
 		ancestor := &ancestors[at]
 		classScore, conflicts := compareClasses(parent, ancestor)
 		if id := parent.attributes["id"]; id.text != "" && !id.computed {
 			if id.text == ancestor.Attributes["id"] {
-				f.place += 2
+				classScore += 2
 			} else {
 				conflicts++
 			}
 		}
 		if conflicts > 0 {
-			f.place -= 2
-		} else {
-			f.place += min(classScore, 2)
+			f.place, f.misplaced = f.place-3, true
+			return
 		}
-		ancestors = ancestors[at+1:]
+		f.place += weight * (0.5 + min(classScore, 2))
+		ancestors, weight = ancestors[at+1:], weight/3
 	}
 }
 
@@ -216,7 +233,7 @@ func (f *fit) compareChildren(element *notes.Markup) {
 	var visit func(*tag, int)
 	visit = func(t *tag, depth int) {
 		for _, child := range t.children[:min(len(t.children), 8)] {
-			for _, run := range child.words {
+			for _, run := range append(quotedIn(child.code), child.words...) {
 				if run = squeeze(html.UnescapeString(run)); len(run) > 2 && strings.Contains(shown, run) {
 					found++
 				} else if len(run) > 2 && isWhole(shown) {

@@ -23,7 +23,6 @@ import (
 	"github.com/pilothouse-dev/pilothouse/internal/cdp"
 	"github.com/pilothouse-dev/pilothouse/internal/feedback/notes"
 	"github.com/pilothouse-dev/pilothouse/internal/feedback/toolbar"
-	"github.com/pilothouse-dev/pilothouse/internal/flow"
 	"github.com/pilothouse-dev/pilothouse/internal/step"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
@@ -47,6 +46,8 @@ type replay struct {
 	faults  faults
 	// latest is the outcome of the last action.
 	latest action.Outcome
+	// status is the HTTP status of the current document.
+	status int
 	report Report
 }
 
@@ -76,9 +77,10 @@ func (f *faults) all() []notes.Fault {
 	return slices.Clone(f.seen)
 }
 
-// viewport is the person's, since layout depends on it.
+// viewport is the person's, since layout depends on it. The replay has no scroll bars, so theirs is left out.
 func (r *replay) viewport() notes.Size {
 	size := r.trace.Viewport
+	size.Width -= min(max(r.trace.Scrollbar, 0), 30)
 	return notes.Size{Width: min(max(cmp.Or(size.Width, 1280), 200), 4000), Height: min(max(cmp.Or(size.Height, 720), 200), 4000)}
 }
 
@@ -94,6 +96,7 @@ func (r *replay) open(ctx context.Context) error {
 	scheme := map[bool]string{false: "light", true: "dark"}[r.trace.Dark]
 	cdp.On(tab, runtime.BindingCalled, r.faults.add)
 	cdp.Send(tab, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{Width: int64(size.Width), Height: int64(size.Height), DeviceScaleFactor: 1})
+	cdp.Send(tab, emulation.SetScrollbarsHidden, emulation.SetScrollbarsHiddenParams{Hidden: true})
 	cdp.Send(tab, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
 	// A cached script would hide the edit.
 	cdp.Send(tab, network.SetCacheDisabled, network.SetCacheDisabledParams{CacheDisabled: true})
@@ -101,8 +104,18 @@ func (r *replay) open(ctx context.Context) error {
 	if _, err := cdp.Call(ctx, tab, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: toolbar.Replay}); err != nil {
 		return err
 	}
+	return r.visit(ctx, r.trace.Trail.URL)
+}
+
+func (r *replay) visit(ctx context.Context, address string) error {
 	// The note may be about a sign-in page itself, so nobody is called to the window for one.
-	return r.do(ask.With(ctx, nil), action.Action{Kind: action.Navigate, URL: r.trace.Trail.URL})
+	ctx = ask.With(ctx, nil)
+	err := r.do(ctx, action.Action{Kind: action.Navigate, URL: address})
+	if err != nil || len(r.latest.Pending) == 0 {
+		return err
+	}
+	// A dev server may still be compiling, and a click before the scripts have run would pass for a fix.
+	return r.do(ctx, action.Action{Kind: action.Wait, Seconds: 3})
 }
 
 func (r *replay) do(ctx context.Context, a action.Action) error {
@@ -110,7 +123,9 @@ func (r *replay) do(ctx context.Context, a action.Action) error {
 	if err != nil {
 		return err
 	}
-	r.latest = done.Outcome
+	if r.latest = done.Outcome; r.latest.Navigation != nil && r.latest.Navigation.Status != 0 {
+		r.status = r.latest.Navigation.Status
+	}
 	switch dialog := done.Outcome.Page.Dialog; {
 	case dialog == nil:
 		return nil
@@ -156,23 +171,25 @@ func (r *replay) takeSteps(ctx context.Context) error {
 		at = now.URL
 		return samePage(at, r.trace.URL)
 	})
-	switch loaded := r.latest.Navigation; {
+	switch {
 	case err != nil:
 		return err
 	// A fix may well let the last step lead on to another page.
 	case !samePage(at, r.trace.URL) && (r.trace.Fault == nil || len(steps) == 0):
 		return fmt.Errorf("the replay ended on %s, not on %s%s", at, r.trace.URL, r.wall())
-	case loaded != nil && loaded.Status >= 500:
-		return fmt.Errorf("the page answered %d", loaded.Status)
+	// A note may be about the page for an unknown address.
+	case r.status >= 500 || (r.status >= 400 && r.trace.Fault != nil):
+		return fmt.Errorf("the page answered %d", r.status)
 	}
 	return nil
 }
 
+// wall says what to do when the app has sent the replay elsewhere.
 func (r *replay) wall() string {
-	if r.latest.Notice == nil {
+	if r.latest.Notice == nil && (r.report.StepsReplayed > 0 || samePage(r.latest.Page.URL, r.trace.Trail.URL)) {
 		return ""
 	}
-	return ". The app wants a sign-in or the like: get past that with the browser tools, leave the browser open, and verify again"
+	return ". If the app wants a sign-in, sign in with the browser tools, leave the browser open, and verify again"
 }
 
 // samePage compares two addresses by their paths, in which a record's id may differ.
@@ -221,82 +238,4 @@ func (r *replay) take(ctx context.Context, s notes.Step) error {
 	a.Ref, a.Values = control.Ref, s.Values
 	a.AppendLiteral(s.Text)
 	return r.do(ctx, a)
-}
-
-// find leaves the choice of control to the matcher of flows, which stops when in doubt.
-func (r *replay) find(ctx context.Context, recorded state.Control) (control *state.Control, doubt error) {
-	recorded.Role = roleOf(recorded)
-	plain := slices.Contains(strings.Fields("div span p section main article header footer form label li ul ol td th tr h1 h2 h3 h4 h5 h6 img svg path"), recorded.Role)
-	patience := appearWait
-	if plain {
-		patience = 0
-	}
-	err := r.until(ctx, patience, func() bool {
-		var now state.Page
-		if now, doubt = r.runner.Observe(ctx, state.View{Scope: state.Whole, Traits: true}); doubt != nil {
-			return true
-		}
-		if control, doubt = flow.Locate(named(recorded, now), now); doubt == nil {
-			doubt = sameRow(recorded, control)
-		}
-		return doubt == nil
-	})
-	if doubt != nil && plain {
-		doubt = errPassedOver
-	}
-	return control, cmp.Or(err, doubt)
-}
-
-// sameRow objects to a control whose row lacks words that told the person's row from its neighbours.
-func sameRow(recorded state.Control, found *state.Control) error {
-	if recorded.Traits == nil || found.Traits == nil || len(found.Traits.Row) == 0 {
-		return nil
-	}
-	row := strings.Join(found.Traits.Row, " ") + " " + found.Name
-	for _, text := range recorded.Traits.Row {
-		// Counts and times move on, and a text that was cut short cannot be compared.
-		if !strings.ContainsAny(text, "0123456789…") && !strings.Contains(row, text) {
-			return fmt.Errorf("the only such control is not in the row of %q", text)
-		}
-	}
-	return nil
-}
-
-// roleOf turns the tag or the ARIA role that a toolbar records into a role as the browser reports it.
-func roleOf(c state.Control) string {
-	var kind string
-	if c.Traits != nil {
-		kind = strings.ToLower(c.Traits.Attributes["type"])
-	}
-	switch {
-	case c.Role == "link":
-		return "a"
-	case c.Role != "input" || slices.Contains([]string{"", "text", "search", "email", "url", "tel"}, kind):
-		return c.Role
-	case slices.Contains([]string{"submit", "button", "reset", "image"}, kind):
-		return "button"
-	}
-	return kind
-}
-
-// named gives a control with no label the name that the browser has made up for it, from its row or its icon.
-func named(c state.Control, now state.Page) *state.Control {
-	if c.Name != "" || c.Traits == nil {
-		return &c
-	}
-	var names []string
-	for other := range now.Controls() {
-		if other.Role != c.Role || other.Traits == nil {
-			continue
-		}
-		differs := func(name string) bool { return other.Traits.Attributes[name] != c.Traits.Attributes[name] }
-		sameRow := len(c.Traits.Row) == 0 || slices.Contains(other.Traits.Row, c.Traits.Row[0]) || other.Name == c.Traits.Row[0]
-		if sameRow && !slices.ContainsFunc([]string{"id", "name", "class", "data-testid"}, differs) && !slices.Contains(names, other.Name) {
-			names = append(names, other.Name)
-		}
-	}
-	if len(names) == 1 {
-		c.Name = names[0]
-	}
-	return &c
 }

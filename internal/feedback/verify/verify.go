@@ -92,7 +92,6 @@ func (r *replay) judgeIncident(ctx context.Context, stopped error) {
 	}
 	known := strings.Split(r.history.Faults, "\n")
 	faults := r.faults.all()
-	r.history.PassedAt = 0
 	switch {
 	case occurs():
 		if !slices.Contains(known, signature) {
@@ -112,7 +111,6 @@ func (r *replay) judgeIncident(ctx context.Context, stopped error) {
 	case slices.ContainsFunc(faults, func(fault notes.Fault) bool { return !slices.Contains(known, fault.Signature) }):
 		r.conclude(Failed, "That error is gone, but the same steps now cause another: see errors.")
 	default:
-		r.history.PassedAt = time.Now().UnixMilli()
 		r.conclude(Passed, "The steps that brought the error about in an earlier replay no longer do.")
 	}
 	r.report.ErrorStillOccurs = new(false)
@@ -133,30 +131,40 @@ func (r *replay) inspect(ctx context.Context, method string, as *notes.Look, res
 	return json.Unmarshal(answer, result)
 }
 
+// look returns nil when the note's element does not show.
+func (r *replay) look(ctx context.Context) (*notes.Look, error) {
+	var now *notes.Look
+	var failure error
+	err := r.until(ctx, appearWait, func() bool {
+		failure = r.inspect(ctx, "noteLook", nil, &now)
+		return failure != nil || now != nil
+	})
+	return now, errors.Join(err, failure)
+}
+
 func (r *replay) judgeNote(ctx context.Context, stopped error) {
-	var now *struct {
-		Look    notes.Look
-		Visible bool
-	}
+	var now *notes.Look
 	if stopped == nil {
-		var failure error
-		stopped = r.until(ctx, appearWait, func() bool {
-			failure = r.inspect(ctx, "noteLook", nil, &now)
-			return failure != nil || (now != nil && now.Visible)
-		})
-		stopped = errors.Join(stopped, failure)
+		now, stopped = r.look(ctx)
+	} else if len(r.trace.Trail.Steps) > 0 && r.visit(ctx, r.trace.URL) == nil && samePage(r.latest.Page.URL, r.trace.URL) {
+		// Most elements are there without the steps, and the fix may have renamed a control that one of them used.
+		if now, _ = r.look(ctx); now != nil {
+			defer func() {
+				r.report.Summary += fmt.Sprintf(" This is the page as newly opened, which may differ for that reason alone, since %v", stopped)
+			}()
+		}
 	}
 	switch {
-	case stopped != nil:
+	case now == nil && stopped != nil:
 		r.conclude(Inconclusive, "The element was not reached: %v", stopped)
 		return
-	case now == nil || !now.Visible:
+	case now == nil:
 		r.conclude(Missing, "The element is not shown after the same steps: it was removed or hidden, or it needs data or a hover that the replay lacks.%s", r.gaps())
 		r.attach("after: the page", func() ([]byte, error) { return r.runner.Screenshot(ctx) })
 		return
 	}
 
-	changes := compare(*r.trace.Look, now.Look)
+	changes := compare(*r.trace.Look, *now)
 	r.report.Changes = changes
 	switch {
 	case changes == nil:
@@ -166,6 +174,10 @@ func (r *replay) judgeNote(ctx context.Context, stopped error) {
 	default:
 		r.conclude(Changed, "The element has changed. Compare the changes with the comment.")
 	}
+	r.addPictures(ctx, changes)
+}
+
+func (r *replay) addPictures(ctx context.Context, changes *Changes) {
 	after, err := r.picture(ctx, nil)
 	if err != nil {
 		r.report.Summary += " There are no pictures: " + err.Error()

@@ -5,15 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/pilothouse-dev/pilothouse/internal/feedback/notes"
 	"github.com/pilothouse-dev/pilothouse/internal/feedback/verify"
 	"github.com/pilothouse-dev/pilothouse/internal/tool"
 )
-
-// passHolds is how long a replay that passed spares an incident another one when it is resolved.
-const passHolds = time.Minute
 
 // standing is the reply to a change of an item.
 type standing struct {
@@ -134,13 +130,6 @@ func (c *client) confirmFixed(ctx context.Context, id string) (verified *bool, n
 	incident, err := c.book.Item(ctx, id)
 	if err != nil {
 		return nil, "", err
-	}
-	history, err := c.book.History(ctx, id)
-	if err != nil {
-		return nil, "", err
-	}
-	if history.PassedAt > incident.UpdatedAt && time.Since(time.UnixMilli(history.PassedAt)) < passHolds {
-		return new(true), "", nil
 	}
 	switch report, err := c.Verifier.Verify(ctx, incident); {
 	case ctx.Err() != nil:

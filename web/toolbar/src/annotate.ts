@@ -14,6 +14,8 @@ export interface Pick {
   box?: Box;
   text?: string;
   members?: Element[];
+  /** Where the pointer was, from the left of the viewport. */
+  x?: number;
 }
 
 export const viewport = (): Size => ({ width: innerWidth, height: innerHeight });
@@ -40,7 +42,7 @@ export function pickArea(box: Box): Pick {
   return { element, box, members };
 }
 
-export function noteOf({ element, box, text, members }: Pick, index: number, trail: Trail): Note {
+export function noteOf({ element, box, text, members, x }: Pick, index: number, trail: Trail): Note {
   const own = boxOf(element);
   const rect = rounded(box ?? own);
   const pageY = Math.round(rect.top + scrollY);
@@ -81,6 +83,9 @@ export function noteOf({ element, box, text, members }: Pick, index: number, tra
     },
     trace: {
       url, viewport: viewport(), dark: matchMedia('(prefers-color-scheme: dark)').matches, trail, hints: [], components, anchor, markup: markupOf(element), look,
+      scrollbar: innerWidth - document.documentElement.clientWidth,
+      // On a wide element, a pin in the corner would seem to mean something else.
+      pinAt: x && own.width > 240 ? (x - own.left) / own.width : 1,
       area: box && rounded(shift(box, -own.left, -own.top)),
     },
   };

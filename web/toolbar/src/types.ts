@@ -96,6 +96,10 @@ export interface Trace {
   url: string;
   viewport: Size;
   dark?: boolean;
+  /** The width of the window's scroll bar, which the page does not get. */
+  scrollbar?: number;
+  /** Where the pin stands along the top edge, from 0 to 1. */
+  pinAt?: number;
   trail: Trail;
   hints: Hint[];
   components?: string[];

@@ -19,10 +19,9 @@ CREATE INDEX feedback_items_by_revision ON feedback_items (session_id, revision)
 CREATE INDEX feedback_items_by_raised ON feedback_items (raised_at);
 
 CREATE TABLE feedback_checks (
-  item_id    TEXT PRIMARY KEY REFERENCES feedback_items ON DELETE CASCADE,
-  faults     TEXT NOT NULL,
-  passed_at  INTEGER NOT NULL,
-  picture    BLOB
+  item_id TEXT PRIMARY KEY REFERENCES feedback_items ON DELETE CASCADE,
+  faults  TEXT NOT NULL,
+  picture BLOB
 ) STRICT;
 
 CREATE TABLE feedback_workspaces (

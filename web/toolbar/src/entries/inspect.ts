@@ -1,7 +1,7 @@
 // What feedback_verify adds to the browser's probe, to look at a note's element again.
 import { locate } from '../page/anchor';
 import { lookOf } from '../page/describe';
-import { areaOf, boxOf, rounded, textRuns } from '../page/tree';
+import { boxOf, rounded, textRuns } from '../page/tree';
 import type { Anchor, Look } from '../types';
 
 declare const pilothouse: { extend(methods: Record<string, (args: never) => unknown>): void };
@@ -15,7 +15,7 @@ function frame(element: Element) {
 pilothouse.extend({
   noteLook({ anchor }: { anchor: Anchor }) {
     const element = locate(anchor);
-    return element ? { look: lookOf(element), visible: areaOf(boxOf(element)) > 0 && element.checkVisibility({ visibilityProperty: true }) } : null;
+    return element?.checkVisibility({ visibilityProperty: true }) ? lookOf(element) : null;
   },
 
   /** With `as`, the element first gets its earlier text and styles back, for a picture of how it was. */

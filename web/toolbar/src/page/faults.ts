@@ -30,6 +30,7 @@ export function watchFaults(report: OnFault, signal: AbortSignal): void {
   const tell = (fault: Seen, stack: string) =>
     signal.aborted || report({ ...fault, signature: `${fault.status ?? ''} ${fault.message.replace(/\b[\da-f-]{8,}\b|\d+/gi, '#')}` }, stack);
   let leaving = false;
+  let lastError: unknown;
   addEventListener('pagehide', () => (leaving = true), { signal });
   addEventListener('pageshow', () => (leaving = false), { signal });
 
@@ -38,7 +39,8 @@ export function watchFaults(report: OnFault, signal: AbortSignal): void {
     if (isElement(target)) {
       const address = (target as HTMLImageElement).src || (target as HTMLLinkElement).href;
       if (typeof address === 'string' && address) tell(failed('GET', address), '');
-    } else if (!message?.startsWith('ResizeObserver loop')) {
+    } else if (!message?.startsWith('ResizeObserver loop') && !(error?.stack && error === lastError)) {
+      lastError = error; // In development, React 18 throws each error a second time.
       tell(thrown('error', error, message), stackOf(error) || `at ${filename}:${lineno}:${colno}`);
     }
   }, { capture: true, signal });

@@ -146,7 +146,7 @@ export class Picker {
     this.#drag = undefined;
     const end = this.#pointOf(event, element);
     const dragged = Math.hypot(end.left - drag.start.left, end.top - drag.start.top) > DRAG_PIXELS;
-    const pick = dragged ? (drag.area ? pickArea(drag.area) : pickSelection(element.ownerDocument)) : { element: meant(element, event) };
+    const pick = dragged ? (drag.area ? pickArea(drag.area) : pickSelection(element.ownerDocument)) : { element: meant(element, event), x: end.left };
     this.#point(undefined);
     if (pick) this.#onPick(pick);
   }

@@ -141,10 +141,10 @@ export class Pins {
       return [pin, visible.width >= 0 && visible.height >= 0 ? visible : undefined] as const;
     });
     const taken = new Set<string>();
-    for (const [{ button }, box] of seen) {
+    for (const [{ button, note }, box] of seen) {
       button.hidden = !box;
       if (!box) continue;
-      let left = clamp(box.left + box.width - 2, 0, innerWidth - 44);
+      let left = clamp(box.left + box.width * (note.trace.pinAt ?? 1) - 2, 0, innerWidth - 44);
       const top = clamp(box.top - 22, 2, innerHeight - 28);
       // Several notes on one element stand side by side.
       while (taken.has(`${left} ${top}`)) left -= 22;
