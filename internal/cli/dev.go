@@ -76,7 +76,10 @@ func runDev(cmd *cobra.Command, options dev.Options) (err error) {
 	}
 	defer func() { err = errors.Join(err, process.Close()) }()
 	options.Pictures = settings.AllowScreenshots
-	options.Opened = func(cdp.Session) {
+	options.Opened = func(_ cdp.Session, landed string) {
+		if origin := notes.OriginOf(options.URL); landed != origin {
+			cmd.PrintErrf("The app has led on to %s. The toolbar shows only on %s: if that is no sign-in, start again with the new address.\n", landed, origin)
+		}
 		fmt.Fprintf(cmd.OutOrStdout(), "%s is open with the toolbar in it. Press Alt+A there to add a note,\n"+
 			"then ask your agent to \"fix my Pilothouse feedback\". Close the window or press Ctrl-C to stop.\n", notes.OriginOf(options.URL))
 	}

@@ -19,12 +19,12 @@ func TestPickingKeeps60FramesOn5000Rows(t *testing.T) {
 	}
 	p := onPage(t, "<table>"+table.String()+"</table>")
 	sweep := func(name string) float64 {
-		p.eval("window.times = []; window.on = true; requestAnimationFrame(function tick(at) { times.push(at); on && requestAnimationFrame(tick) })")
+		p.eval("{ const mine = window.times = []; requestAnimationFrame(function tick(at) { mine.push(at); mine === times && requestAnimationFrame(tick) }) }")
 		for i, start := 0, time.Now(); time.Since(start) < 3*time.Second; i++ {
 			p.mouse("mouseMoved", float64(20+i*37%260), float64(20+i*23%600), false, 0)
 		}
 		var times []float64
-		_ = json.Unmarshal([]byte(p.eval("on = false, times")), &times)
+		_ = json.Unmarshal([]byte(p.eval("times")), &times)
 		var gaps []float64
 		for i := 1; i < len(times); i++ {
 			gaps = append(gaps, times[i]-times[i-1])
@@ -43,4 +43,7 @@ func TestPickingKeeps60FramesOn5000Rows(t *testing.T) {
 	if sweep("picking, with three pins") < 58 {
 		t.Fail()
 	}
+	// The worst case for pins: the page keeps changing, and one of their elements is gone.
+	p.eval("document.querySelector('tr:nth-child(9)').remove(); setInterval(() => document.title = Date.now(), 100)")
+	sweep("picking, on a changing page with a pin to look for")
 }

@@ -3,6 +3,7 @@
 package dev
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -28,8 +29,8 @@ type Options struct {
 	Stability bool
 	// Pictures keeps a screenshot of each note's element, for feedback_verify.
 	Pictures bool
-	// Opened is called with the first tab, once the app has answered.
-	Opened func(tab cdp.Session)
+	// Opened is called with the first tab, once the app has answered, and the origin that it has led to.
+	Opened func(tab cdp.Session, origin string)
 }
 
 // window is the toolbar's server for one browser.
@@ -62,8 +63,13 @@ func Run(ctx context.Context, conn *cdp.Conn, book *notes.Book, options Options)
 	if err != nil {
 		return err
 	}
+	frames, err := cdp.Call(w.ctx, tab, page.GetFrameTree, cdp.None{})
+	landed := w.origin
+	if err == nil {
+		landed = cmp.Or(notes.OriginOf(frames.FrameTree.Frame.URL), landed)
+	}
 	failures := make(chan error, 2)
-	w.spawn(func() { failures <- book.Lease(w.ctx, w.origin, func() { options.Opened(tab) }) })
+	w.spawn(func() { failures <- book.Lease(w.ctx, w.origin, func() { options.Opened(tab, landed) }) })
 	w.spawn(func() { failures <- book.Follow(w.ctx, w.origin, w.announce) })
 	select {
 	case <-conn.Done():

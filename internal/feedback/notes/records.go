@@ -10,23 +10,24 @@ import (
 
 // History is what earlier replays of an item showed.
 type History struct {
-	// Faults holds the signatures of the faults in the first replay that showed the item as the person saw it, a
-	// line each.
+	// Faults holds, a line each, the signatures of the faults in the first replay that brought an incident about.
+	// Steps is the number of steps that it took.
 	Faults string
+	Steps  int
 	// Picture is a JPEG of the element as the person saw it.
 	Picture []byte
 }
 
 // History returns an item's history, which is empty before the first replay.
 func (b *Book) History(ctx context.Context, id string) (History, error) {
-	found, err := read(ctx, b, func(rows *sql.Rows, h *History) error { return rows.Scan(&h.Faults, &h.Picture) },
-		`SELECT faults, picture FROM feedback_checks WHERE item_id = ?`, id)
+	found, err := read(ctx, b, func(rows *sql.Rows, h *History) error { return rows.Scan(&h.Faults, &h.Steps, &h.Picture) },
+		`SELECT faults, steps, picture FROM feedback_checks WHERE item_id = ?`, id)
 	return append(found, History{})[0], err
 }
 
 // SetHistory replaces an item's history.
 func (b *Book) SetHistory(ctx context.Context, id string, h History) error {
-	return b.exec(ctx, `INSERT OR REPLACE INTO feedback_checks VALUES (?, ?, ?)`, id, h.Faults, h.Picture)
+	return b.exec(ctx, `INSERT OR REPLACE INTO feedback_checks VALUES (?, ?, ?, ?)`, id, h.Faults, h.Steps, h.Picture)
 }
 
 // Folder is a workspace that was registered.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf16"
 
 	"github.com/pilothouse-dev/pilothouse/internal/feedback/notes"
 )
@@ -96,12 +97,19 @@ func tagAt(f *file, hint notes.Hint) *tag {
 	if hint.Line < 1 || hint.Line > len(lines) {
 		return nil
 	}
-	start := len(strings.Join(lines[:hint.Line], "\n")) - len(lines[hint.Line-1])
-	for _, t := range f.markup() {
-		if t.offset < start || t.offset >= start+len(lines[hint.Line-1]) {
-			continue
+	line := lines[hint.Line-1]
+	start := len(strings.Join(lines[:hint.Line], "\n")) - len(line)
+	from, to := start, start+len(line)
+	if hint.Column != 0 {
+		units := utf16.Encode([]rune(line))
+		if hint.Column < 0 || hint.Column > len(units) {
+			return nil
 		}
-		if _, column := f.position(t.offset); hint.Column == 0 || (hint.Column-column >= -1 && hint.Column-column <= 1) {
+		at := start + len(string(utf16.Decode(units[:hint.Column-1])))
+		from, to = at-1, at+1
+	}
+	for _, t := range f.markup() {
+		if t.offset >= from && t.offset <= to && t.offset >= start && t.offset < start+len(line) {
 			return t
 		}
 	}

@@ -188,6 +188,16 @@ func TestAVerifiedLineIsRightAfterAnyInsertion(t *testing.T) {
 	})
 }
 
+// Each of these would take minutes if the work grew with the square of a file's size.
+func TestOddFilesTakeLinearTime(t *testing.T) {
+	for _, piece := range []string{"<p>", "<p>a</p>", "a{x}", "<p {", `<p a="`, "<div><p>", "<p><%", "<script>", "</p"} {
+		w := workspaceOf(t, files{"a.jsx": "<p>" + strings.Repeat(piece, maxFileBytes/len(piece)/4)})
+		if got := best(t, w, element("p", "b", notes.Hint{File: "a.jsx", Line: 1, Column: 200_002}), false); !strings.HasPrefix(got, "a.jsx") {
+			t.Errorf("%s gave %q", piece, got)
+		}
+	}
+}
+
 func BenchmarkFind(b *testing.B) {
 	for _, count := range []int{1000, 10_000} {
 		content := files{}

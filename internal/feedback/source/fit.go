@@ -156,7 +156,7 @@ func (f *fit) compareText(element *notes.Markup) {
 	if !t.isElement() {
 		shown = squeeze(element.Text)
 	}
-	matched := 0
+	matched, optional := 0, t.name == "textarea" || branching().Match(t.code)
 	for _, run := range t.words {
 		run = squeeze(html.UnescapeString(run))
 		switch {
@@ -164,7 +164,7 @@ func (f *fit) compareText(element *notes.Markup) {
 			matched += len(run)
 		case !isWhole(shown) && len(shown) > 40 && strings.Contains(run, shown[:40]):
 			matched += len(shown)
-		case isWhole(shown) && t.name != "textarea" && !branching().Match(t.code):
+		case isWhole(shown) && !optional:
 			f.conflicts++
 		}
 	}

@@ -95,7 +95,7 @@ func (r *replay) judgeIncident(ctx context.Context, stopped error) {
 	switch {
 	case occurs():
 		if !slices.Contains(known, signature) {
-			r.history.Faults = ""
+			r.history.Faults, r.history.Steps = "", r.report.StepsReplayed
 			for _, fault := range faults {
 				r.history.Faults += fault.Signature + "\n"
 			}
@@ -105,6 +105,9 @@ func (r *replay) judgeIncident(ctx context.Context, stopped error) {
 		return
 	case stopped != nil:
 		r.conclude(Inconclusive, "It is not known whether the error is gone: %v", stopped)
+		return
+	case r.report.StepsReplayed < r.history.Steps:
+		r.conclude(Inconclusive, "It is not known whether the error is gone: something that was clicked to bring it about is no longer there.")
 		return
 	case !slices.Contains(known, signature):
 		r.conclude(NotReproduced, "The error did not occur. No earlier replay brought it about either, so this alone proves no fix.%s", r.gaps())

@@ -21,6 +21,7 @@ CREATE INDEX feedback_items_by_raised ON feedback_items (raised_at);
 CREATE TABLE feedback_checks (
   item_id TEXT PRIMARY KEY REFERENCES feedback_items ON DELETE CASCADE,
   faults  TEXT NOT NULL,
+  steps   INTEGER NOT NULL,
   picture BLOB
 ) STRICT;
 

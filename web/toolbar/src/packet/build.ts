@@ -1,5 +1,5 @@
 // Builds the task packet, in DevPilot's format.
-import { excerpt, pageAddress, redact } from '../page/redact';
+import { excerpt, pageAddress, pagePath, redact } from '../page/redact';
 import type { Incident, Item, Note, Priority } from '../types';
 
 const MAX_LISTED = 12;
@@ -8,7 +8,7 @@ const listed = (values: string[]) => [...new Set(values)].slice(0, MAX_LISTED);
 export const pageContext = () => ({
   title: excerpt(document.title),
   url: pageAddress(),
-  pathname: redact(location.pathname),
+  pathname: pagePath(),
   viewport: { width: innerWidth, height: innerHeight },
 });
 

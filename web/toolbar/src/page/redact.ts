@@ -29,6 +29,10 @@ export function redact(text: string): string {
   for (const value of secretFields.values()) {
     if (value.length > 3) text = text.replaceAll(value, HIDDEN).replaceAll(encodeURIComponent(value), HIDDEN);
   }
+  return hideTokens(text);
+}
+
+function hideTokens(text: string): string {
   return text
     .replace(/\beyJ[\w-]{6,}\.[\w-]+\.[\w-]*/g, HIDDEN)
     .replace(/\b(Bearer|Basic) +(?=\S*[\d=_.])[\w.~+/=-]{6,}/g, `$1 ${HIDDEN}`)
@@ -44,4 +48,6 @@ export function excerpt(text: string | null | undefined, length = 120): string {
   return line.length > length ? line.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '') + '…' : line;
 }
 
-export const pageAddress = (): string => redact(location.href);
+/** A password such as "admin" is in the path by chance, and hiding it there would lose the page. */
+export const pagePath = (): string => hideTokens(location.pathname);
+export const pageAddress = (): string => location.origin + pagePath() + redact(location.search + location.hash);

@@ -49,8 +49,9 @@ export class TrailRecorder {
       const submits = key === 'Enter' && element.localName === 'input' && isEditable(element);
       if (!isComposing && (submits || key === 'Escape')) this.#add(element, { action: 'press', key });
     });
+    // The browser's own Back button is no step that can be replayed.
     addEventListener('popstate', () => {
-      if (performance.now() - (this.#last?.at ?? -Infinity) > 200) this.#restart(this.#steps.length, true);
+      if (performance.now() - (this.#last?.at ?? -Infinity) > 1000) this.#restart(this.#steps.length, true);
     }, { signal });
   }
 
@@ -74,7 +75,7 @@ export class TrailRecorder {
     const target = clicked(element);
     const last = this.#last;
     // Enter in a field clicks the form's button, and scripts click too: a replay brings those about by itself.
-    if (!target || !event.isTrusted || (!event.detail && last?.step.key === 'Enter' && performance.now() - last.at < 200)) return;
+    if (!target || !event.isTrusted || (!event.detail && last?.step.key === 'Enter' && last.element.matches(':focus'))) return;
     if (target === document.body || target === document.documentElement) return;
     this.#add(target, { action: 'click' });
   }

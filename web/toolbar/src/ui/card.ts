@@ -37,7 +37,8 @@ export class Card {
     this.#host = host;
     this.#notebook = notebook;
     this.#remove = remove;
-    host.layer.append(this.#outline, this.#element);
+    host.layer.prepend(this.#outline);
+    host.layer.append(this.#element);
     on(this.#input, {
       input: () => this.#paintActions(),
       keydown: event => {

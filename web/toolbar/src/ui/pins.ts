@@ -7,7 +7,7 @@ import { button, clamp, eachFrame, h, icon, moveTo, set } from './dom';
 import type { Host } from './host';
 import { STATUS_WORDS } from './words';
 
-/** A search for a missing element reads much of the page, so a busy page gets only a few a second. */
+/** A search for a missing element reads much of the page, so a busy page gets few, and a large one fewer. */
 const SEARCH_MS = 200;
 
 interface Pin {
@@ -48,6 +48,7 @@ export class Pins {
   readonly #sizes = new ResizeObserver(this.#placeSoon);
   #watching?: AbortController;
   #timer?: number;
+  #searchCost = 0;
   /** Called after the pins have moved. */
   onPlaced?: () => void;
 
@@ -112,12 +113,13 @@ export class Pins {
 
   readonly #searchSoon = () => {
     this.#placeSoon();
-    this.#timer ??= setTimeout(() => this.#search(), SEARCH_MS);
+    this.#timer ??= setTimeout(() => this.#search(), SEARCH_MS + 30 * this.#searchCost);
   };
 
   #search() {
     clearTimeout(this.#timer);
     this.#timer = undefined;
+    const start = performance.now();
     for (const pin of this.#pins.values()) {
       const { note, element: before } = pin;
       const element = !isHere(note) ? undefined : before && stillFits(before, note.trace.anchor!) ? before : find(note);
@@ -128,6 +130,7 @@ export class Pins {
       this.#sizes.observe(element);
       if (element.getRootNode() !== document) this.#watch(element.getRootNode(), this.#watching!.signal);
     }
+    this.#searchCost = performance.now() - start;
     this.#place();
   }
 
