@@ -94,7 +94,11 @@ func TestFault04ElementsInFramesCanBePicked(t *testing.T) {
 	// No script can enter another origin's frame, so that is picked as a whole.
 	p.tap("annotate")
 	p.sees(bar+".shield", "")
-	p.click("#far")
+	// The browser sends clicks to the frame until it has drawn the shield.
+	eventually(t, func() (bool, string) {
+		p.click("#far")
+		return p.eval(el(bar+".card")+".checkVisibility()") == "true", "the frame was not picked"
+	})
 	p.comment("Too wide")
 	holds(t, p.copied(), `button "Inside"`, "iframe#near > body > button", "`iframe#far`")
 }

@@ -62,14 +62,14 @@ func TestPinsFollowTheirElements(t *testing.T) {
 		p.eval(change)
 		p.pinIsOn(bob)
 	}
-	for away, back := range map[string]string{
-		"pane.scrollTop = 300":                  "pane.scrollTop = 0",
-		"draw('Ada', 'Cy', 'Dee')":              "draw('Bob', 'Ada')",
-		"history.pushState(0, '', '/settings')": "history.replaceState(0, '', '/')",
+	for _, trip := range [][2]string{
+		{"pane.scrollTop = 300", "pane.scrollTop = 0"},
+		{"history.pushState(0, '', '/settings')", "history.replaceState(0, '', '/')"},
+		{"draw('Ada', 'Cy', 'Dee')", "draw('Bob', 'Ada')"},
 	} {
-		p.eval(away)
+		p.eval(trip[0])
 		p.misses(bar + "button.pin")
-		p.eval(back)
+		p.eval(trip[1])
 		p.pinIsOn(bob)
 	}
 	p.reload()

@@ -89,7 +89,7 @@ export function locate(anchor: Anchor): Element | undefined {
 
   // The element or its neighbours were edited.
   const kind = sameKind(root, anchor.path, anchor.classes);
-  if (!anchor.alone) return anchor.around ? only(kind.filter(element => sameAround(element) && element === atPath)) : undefined;
+  if (!anchor.alone) return anchor.around ? only(kind.filter(element => sameAround(element) && element.matches(anchor.path.split('>').pop()!))) : undefined;
   return only(kind) ?? (anchor.text ? only(byText.filter(element => sameClass(element) || element === atPath)) : undefined)
     ?? (atPath && anchor.around && sameAround(atPath) ? atPath : undefined);
 }

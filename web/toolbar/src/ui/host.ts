@@ -33,9 +33,7 @@ export class Host {
 
     this.gate(window, signal);
     for (const type of STOPPED) this.element.addEventListener(type, event => event.stopPropagation(), { passive: true });
-    for (const type of ['toggle', 'close', 'focusin', 'fullscreenchange']) {
-      addEventListener(type, event => this.#follow(event), { capture: true, signal });
-    }
+    this.#watch(window);
     signal.addEventListener('abort', () => {
       this.#removals.disconnect();
       this.element.remove();
@@ -72,12 +70,19 @@ export class Host {
     for (const type of GATED) view.addEventListener(type, listener, { capture: true, passive: type.startsWith('touch'), signal });
   }
 
-  #follow(event: Event) {
+  /** Adding the same listener again does nothing, so this is safe to repeat. */
+  #watch(root: EventTarget) {
+    for (const type of ['toggle', 'close', 'focusin', 'fullscreenchange']) root.addEventListener(type, this.#follow, { capture: true, signal: this.#signal });
+  }
+
+  readonly #follow = (event: Event) => {
     const candidates = event.type === 'focusin' ? event.composedPath().reverse() : [event.target];
+    // What happens within one shadow root is not told outside it.
+    for (const node of candidates) if (node instanceof ShadowRoot) this.#watch(node);
     const opened = candidates.filter(isElement).filter(element => element.matches(ENCLOSING) && !this.#enclosing.includes(element));
     this.#enclosing.push(...opened);
     if (opened.length || event.type !== 'focusin') this.#raise(event.type === 'toggle');
-  }
+  };
 
   #raise(covered = false) {
     if (!this.#shown || this.#signal.aborted) return;
