@@ -1,6 +1,7 @@
 package install
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
@@ -82,6 +83,10 @@ func (l Launch) makeCopy() error {
 	content, err := os.ReadFile(l.copyOf)
 	if err != nil {
 		return err
+	}
+	// Windows cannot replace a program that a client is running.
+	if old, _ := os.ReadFile(l.Command[0]); bytes.Equal(old, content) {
+		return nil
 	}
 	if err := os.MkdirAll(filepath.Dir(l.Command[0]), 0o700); err != nil {
 		return err
