@@ -59,7 +59,7 @@ func BenchmarkClick(b *testing.B) {
 	}
 	defer run(b, "pilothouse browse close", "agent-browser close")
 
-	for _, rows := range []int{0, 30, 300} {
+	for _, rows := range []int{0, 30, 100, 300} {
 		b.Run(fmt.Sprint(rows, "rows"), func(b *testing.B) {
 			address := fmt.Sprint(site.URL, "/?rows=", rows)
 			ours, _ := run(b, "pilothouse browse navigate "+address)
