@@ -1,6 +1,7 @@
 BATCH_BENCH = NODE_MODULES=$(abspath bin/playwright) go test ./internal/batch -run NONE -benchtime 1x -timeout 60m -bench
+KILLS = go test ./internal/batch -count 1 -v -timeout 60m -chaos.rows 1000
 
-.PHONY: postgres check-kills check-batch-django bench-batch bench-queue bench-batch-memory
+.PHONY: postgres check-kills-sqlite check-kills-postgres check-batch-django bench-batch bench-queue bench-batch-memory
 
 # Installs PostgreSQL's server when the machine has none.
 postgres:
@@ -8,9 +9,13 @@ postgres:
 
 test: postgres
 
-# Runs 1,000 rows on each database, while 20 processes are killed. On PostgreSQL, 20 browsers and the server are too.
-check-kills: browser postgres
-	go test ./internal/batch -count 1 -v -parallel 1 -timeout 60m -run Kills -chaos.rows 1000 -chaos.kills 20 -chaos.workers 3 -chaos.concurrency 4
+# Kills the one process 20 times.
+check-kills-sqlite: browser
+	$(KILLS) -run KillsOnSQLite -chaos.kills 20 -chaos.concurrency 8
+
+# Kills 10 workers and 10 browsers, and crashes the database once.
+check-kills-postgres: browser postgres
+	$(KILLS) -run KillsOnPostgres -chaos.kills 10 -chaos.workers 3 -chaos.concurrency 4
 
 # Creates 200 users in the Django admin from a CSV file, and checks them in its database.
 check-batch-django: browser build

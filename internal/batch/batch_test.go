@@ -96,7 +96,7 @@ func TestADeathIsRetriedOnlyBeforeTheIntent(t *testing.T) {
 	o.must(p.Process.Signal(os.Interrupt))
 	o.untilSays(p, "Letting the running rows finish")
 	release()
-	o.exits(p, 130, `line 2 ("1", "Ada") unknown`, "2 rows may have written")
+	o.exits(p, 130, `line 2 ("Ada", "1") unknown`, "2 rows may have written")
 	o.statuses("unknown unknown done pending")
 
 	o.exits(o.batch("--rerun", "3"), 1, "An earlier run had done 1 row")

@@ -180,7 +180,7 @@ func (o *batchOptions) readRows(cmd *cobra.Command, f flow.Flow) (err error) {
 		defer file.Close()
 		source = file
 	}
-	o.Table, err = rows.Read(source, f.InputNames(), o.reading)
+	o.Table, err = rows.Read(source, f.InputsInOrder(), o.reading)
 	return err
 }
 

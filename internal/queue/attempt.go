@@ -96,7 +96,7 @@ func (w *Worker) recover(ctx context.Context, e *entry) (time.Duration, error) {
 		return time.Second, nil
 	}
 	// The claim stays on an unknown row, so that an attempt that was alive after all can still say what came of it.
-	status, claim, reason := Unknown, e.claim, unknownReason(e.plan, e.intent, "its worker ended")
+	status, claim, reason := Unknown, e.claim, fmt.Sprintf("its worker ended at or after step %d (it may have written; look on the site)", e.intent)
 	if e.intent == 0 && e.deaths+1 < maxDeaths {
 		status, claim, reason = Pending, "", ""
 	} else if e.intent == 0 {
@@ -106,10 +106,6 @@ func (w *Worker) recover(ctx context.Context, e *entry) (time.Duration, error) {
 		UPDATE batch_rows SET status = $4, claim = $5, reason = $6, deaths = deaths + 1 WHERE id = $1 AND claim = $2 AND intent = $3 AND status = 'running'`,
 		e.id, e.claim, e.intent, status, claim, reason)
 	return 0, err
-}
-
-func unknownReason(plan Plan, intent int, cause string) string {
-	return fmt.Sprintf("%s, at or after step %d of %d, which may have written; look on the site", cause, intent, len(plan.Task.Definition.Steps))
 }
 
 func (w *Worker) intend(ctx context.Context, e *entry, step int) error {

@@ -108,6 +108,9 @@ func TestNeverTwice(t *testing.T) {
 			h.submit(s)
 			h.start(WorkerOptions{})
 			h.ends(first, "done done")
+			h.ends(h.submit(s), "done done")
+			h.ends(h.submit(submission("a b")), "done done")
+			h.saw("a b")
 			s.Name = "next month"
 			h.ends(h.submit(s), "done done")
 			h.saw("a b a b")

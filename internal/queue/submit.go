@@ -45,7 +45,7 @@ var ErrNoBatch = errors.New("it is not in the queue")
 // Find returns the batch of that name.
 func (q *Queue) Find(ctx context.Context, name string) (Batch, error) {
 	b := Batch{Queue: q}
-	err := q.db.QueryRowContext(ctx, "SELECT id FROM batches WHERE name = $1", name).Scan(&b.ID)
+	err := q.db.QueryRowContext(ctx, "SELECT coalesce(same_as, id) FROM batches WHERE name = $1", name).Scan(&b.ID)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = ErrNoBatch
 	}
@@ -97,7 +97,7 @@ func fingerprints(s Submission) (keys []string, digest string) {
 	f := s.Plan.Task.Definition
 	short := func(hash []byte) string { return base64.RawStdEncoding.EncodeToString(hash[:15]) }
 	whole, equals := sha256.New(), map[string]int{}
-	fmt.Fprintln(whole, f.Name, f.Origin)
+	fmt.Fprintln(whole, f.Name, f.Origin, s.Once)
 	for _, row := range s.Table.Rows {
 		hash := sha256.Sum256([]byte(f.Origin + toJSON(s.Table.Named(row))))
 		key := short(hash[:])
@@ -115,19 +115,18 @@ type storedBatch struct {
 
 // settleName finds or makes the batch, and locks it.
 func (b *Batch) settleName(ctx context.Context, tx *sql.Tx, s Submission, digest string) (earlier storedBatch, err error) {
-	if !s.Once && !s.Again {
-		// A file that was moved or copied before its batch had ended is still that batch.
-		_, err = tx.ExecContext(ctx, `
-			UPDATE batches SET name = $1 WHERE NOT EXISTS (SELECT 1 FROM batches WHERE name = $1) AND id = (
-				SELECT max(id) FROM batches b WHERE digest = $2 AND EXISTS (
-					SELECT 1 FROM batch_rows WHERE batch = b.id AND position > 0 AND status IN ('pending', 'running')))`, s.Name, digest)
-		if err != nil {
-			return earlier, err
-		}
-	}
+	// A file that was moved or copied before its batch had ended is still that batch, under either name.
 	err = tx.QueryRowContext(ctx, `
-		INSERT INTO batches (name) VALUES ($1) ON CONFLICT (name) DO UPDATE SET name = $1 RETURNING id, digest, paused, plan`,
-		s.Name).Scan(&b.ID, &earlier.digest, &earlier.paused, fromJSON{&earlier.plan})
+		INSERT INTO batches (name, same_as) VALUES ($1, (
+			SELECT max(id) FROM batches b WHERE $3 AND digest = $2 AND EXISTS (
+				SELECT 1 FROM batch_rows WHERE batch = b.id AND position > 0 AND status IN ('pending', 'running'))))
+		ON CONFLICT (name) DO UPDATE SET same_as = CASE WHEN $3 THEN batches.same_as END RETURNING coalesce(same_as, id)`,
+		s.Name, digest, !s.Once && !s.Again).Scan(&b.ID)
+	if err != nil {
+		return earlier, err
+	}
+	err = tx.QueryRowContext(ctx, "UPDATE batches SET paused = paused WHERE id = $1 RETURNING digest, paused, plan",
+		b.ID).Scan(&earlier.digest, &earlier.paused, fromJSON{&earlier.plan})
 	return earlier, err
 }
 

@@ -2,6 +2,8 @@
 CREATE TABLE batches (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL UNIQUE,
+    -- Set when this is only a further name of another batch.
+    same_as INTEGER REFERENCES batches ON DELETE CASCADE,
     -- A hash of all the rows, in order.
     digest TEXT NOT NULL DEFAULT '',
     -- A Plan, as JSON.
