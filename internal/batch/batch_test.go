@@ -17,7 +17,7 @@ import (
 func TestRowsShareASignInAndNothingElse(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t, &site{guarded: true, nosy: true})
-	rows := numbered(1, 9)
+	rows := numbered(9)
 	o.writeRows(rows...)
 	o.exits(o.batch("--concurrency", "3"), 0, "9 rows: 9 done")
 	var want []string
@@ -38,6 +38,18 @@ func TestRowsShareASignInAndNothingElse(t *testing.T) {
 
 	o.writeRows("Cy," + password)
 	o.exits(o.batch(), 1, "line 2: amount holds the value of a secret")
+}
+
+func TestRowsStartFromAProfileOrPauseForAPerson(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t, &site{guarded: true, profile: "work"})
+	o.change(func() { o.nosy = true })
+	o.env = append(o.env, "PILOTHOUSE_SECRETS=")
+	o.writeRows("Ada,1", "Cy,2")
+	o.exits(o.batch("--concurrency", "1"), 1, "Paused: line 2 needs a person")
+	o.statuses("needs_person pending")
+	o.exits(o.batch("--concurrency", "1", "--profile", "work"), 0)
+	o.saw("Ada,1local", "Cy,2local")
 }
 
 func TestAWorkerUsesItsOwnSecretsAndGuards(t *testing.T) {
@@ -107,23 +119,24 @@ func TestADeathIsRetriedOnlyBeforeTheIntent(t *testing.T) {
 func TestIrreversibleStepsNeedAYesAndTroubleAPause(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t, &site{button: "Send invoice"})
-	o.writeRows(numbered(1, 4)...)
+	o.writeRows(numbered(4)...)
 	o.exits(o.batch(), 1, "needs confirmation", "each of 4 rows", "Send invoice", "--yes")
 	o.saw()
 
 	var overloaded atomic.Bool
 	o.change(func() {
 		o.intercept = func(w http.ResponseWriter, r *http.Request) bool {
-			if r.URL.Path == "/save" && r.FormValue("amount") == "3" {
+			switch {
+			case r.URL.Path == "/save" && r.FormValue("amount") == "3":
 				panic(http.ErrAbortHandler) // Left to itself, Chromium would send it again.
-			} else if r.URL.Path == "/save" {
+			case r.URL.Path == "/save":
 				http.Error(w, "Something went wrong", http.StatusInternalServerError)
-				return true
-			} else if r.URL.Path == "/new" && !overloaded.Swap(true) {
+			case r.URL.Path == "/new" && !overloaded.Swap(true):
 				http.Error(w, "Busy", http.StatusServiceUnavailable)
-				return true
+			default:
+				return false
 			}
-			return false
+			return true
 		}
 	})
 	o.exits(o.batch("--yes", "--concurrency", "1", "--pause-after", "2"), 1, "Paused: 2 rows in a row stopped at the same step", "500", "ERR_EMPTY_RESPONSE")
@@ -132,5 +145,5 @@ func TestIrreversibleStepsNeedAYesAndTroubleAPause(t *testing.T) {
 	o.change(func() { o.intercept = nil })
 	o.exits(o.batch("--yes"), 1, "2 rows may have written")
 	o.statuses("done diverged unknown done")
-	o.saw(numbered(1, 4)...)
+	o.saw(numbered(4)...)
 }

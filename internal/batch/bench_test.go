@@ -37,7 +37,7 @@ var (
 
 // BenchmarkAgainstPlaywright times whole commands, with the start of their browsers.
 func BenchmarkAgainstPlaywright(b *testing.B) {
-	o, rows := newOffice(b, &site{latency: 100 * time.Millisecond}), numbered(1, *benchRows)
+	o, rows := newOffice(b, &site{latency: 100 * time.Millisecond}), numbered(*benchRows)
 	o.writeRows(rows...)
 	browser, err := chrome.Find(os.Getenv("PILOTHOUSE_CHROME"), o.dir, true)
 	o.must(err)
@@ -98,7 +98,7 @@ func BenchmarkMemory(b *testing.B) {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			o := newOffice(b, &site{})
 			o.must(os.WriteFile(filepath.Join(o.dir, "short.json"), shortJob(o.url).Encode(), 0o600))
-			o.writeRows(numbered(1, count)...)
+			o.writeRows(numbered(count)...)
 			p, own, browser := o.launch("batch", "short.json", "--inputs", "rows.csv"), 0, 0
 			for ; !p.hasEnded(); time.Sleep(2 * time.Second) {
 				own = max(own, kilobytes(p.Process.Pid, "status", "VmHWM"))
@@ -131,7 +131,7 @@ func carry(b *testing.B, database string, count int) {
 	must(err)
 	defer q.Close()
 	started := time.Now()
-	table, err := rows.Read(strings.NewReader("customer,amount\n"+strings.Join(numbered(1, count), "\n")), f.InputNames(), rows.Options{})
+	table, err := rows.Read(strings.NewReader("customer,amount\n"+strings.Join(numbered(count), "\n")), f.InputNames(), rows.Options{})
 	must(err)
 	submitted, err := q.Submit(b.Context(), queue.Submission{Name: "all", Plan: queue.Plan{Task: flow.Task{Definition: &f}}, Table: table})
 	must(err)

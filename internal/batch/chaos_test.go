@@ -53,7 +53,7 @@ func (o *office) neverTwice(p *process, rows []string) {
 
 func TestKillsOnSQLite(t *testing.T) {
 	t.Parallel()
-	o, rows := newOffice(t, &site{brief: true, latency: 50 * time.Millisecond}), numbered(1, *chaosRows)
+	o, rows := newOffice(t, &site{brief: true, latency: 50 * time.Millisecond}), numbered(*chaosRows)
 	o.writeRows(rows...)
 	p := o.batch("--concurrency", *chaosConcurrency)
 	o.havoc(*chaosKills, func() *process { return p }, func(int) {
@@ -66,7 +66,7 @@ func TestKillsOnSQLite(t *testing.T) {
 func TestKillsOnPostgres(t *testing.T) {
 	t.Parallel()
 	server := postgrestest.Start(t)
-	o, rows := newOffice(t, &site{brief: true, latency: 50 * time.Millisecond}), numbered(1, *chaosRows)
+	o, rows := newOffice(t, &site{brief: true, latency: 50 * time.Millisecond}), numbered(*chaosRows)
 	o.writeRows(rows...)
 	database := server.NewDatabase(t)
 	p := o.batch("--database", database)

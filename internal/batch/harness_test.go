@@ -43,7 +43,7 @@ func newOffice(t testing.TB, s *site) *office {
 	o := &office{TB: t, site: s.start(t), dir: t.TempDir()}
 	o.env = []string{"BE_PILOTHOUSE=1", "PILOTHOUSE_HOME=" + o.dir, "PILOTHOUSE_ALLOW_PRIVATE=1", "PILOTHOUSE_ADBLOCK_LISTS=none", "PILOTHOUSE_SECRETS=" + secrets}
 	teacher := browsertest.NewApp(t, func(settings *config.Settings) {
-		settings.Home, settings.Secrets = o.dir, secrets
+		settings.Home, settings.Secrets, settings.Profile = o.dir, secrets, s.profile
 		settings.PreapprovedHosts, _ = hosts.ParseList("127.0.0.1")
 	})
 	defer teacher.Close()
@@ -52,6 +52,9 @@ func newOffice(t testing.TB, s *site) *office {
 		a.Type("Email", "ann@example.test")
 		a.Type("Password", "{{password}}")
 		a.Click("Sign in")
+	}
+	if s.profile != "" {
+		a.Open(s.url)
 	}
 	if !s.brief {
 		a.Click("New invoice", "Bob")
@@ -76,9 +79,9 @@ func (o *office) must(err error) {
 }
 
 // numbered returns rows whose amounts count up.
-func numbered(from, count int) (rows []string) {
+func numbered(count int) (rows []string) {
 	for i := range count {
-		rows = append(rows, fmt.Sprint(customers[i%len(customers)], ",", from+i))
+		rows = append(rows, fmt.Sprint(customers[i%len(customers)], ",", i+1))
 	}
 	return rows
 }

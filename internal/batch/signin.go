@@ -24,12 +24,13 @@ type signIn struct {
 // signInFor goes by flow and not by site, since two flows may sign in with different secrets.
 func (c *Crew) signInFor(plan queue.Plan) *signIn {
 	f := plan.Task.Definition
-	key := fmt.Sprintln(f.Origin, f.Name, plan.ShareStorage)
+	var typed []string
 	for _, s := range f.Steps {
 		if s.SignIn {
-			key += s.Text + "\n"
+			typed = append(typed, s.Text)
 		}
 	}
+	key := fmt.Sprintf("%s %q %t %q", f.Origin, f.Name, plan.ShareStorage, typed)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.signIns == nil {

@@ -20,6 +20,8 @@ type site struct {
 	url string
 	// guarded makes it ask for a sign-in, and nosy makes its pages leave and look for traces.
 	guarded, nosy bool
+	// profile, when set, is signed in before the lesson.
+	profile string
 	// brief has the lesson go straight to the form.
 	brief   bool
 	button  string
@@ -60,7 +62,7 @@ func (s *site) serve(w http.ResponseWriter, r *http.Request) (page string, data 
 	switch {
 	case r.URL.Path == "/login" && r.FormValue("password") == password:
 		s.signIns++
-		http.SetCookie(w, &http.Cookie{Name: "session", Value: "yes", HttpOnly: true})
+		http.SetCookie(w, &http.Cookie{Name: "session", Value: "yes", HttpOnly: true, MaxAge: 3600})
 		http.Redirect(w, r, "/", http.StatusSeeOther)
 		return "", nil
 	case s.guarded && cookie(r, "session") == "":

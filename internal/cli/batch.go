@@ -225,7 +225,7 @@ func (o *batchOptions) obtainYes(ctx context.Context, a *app.App, f flow.Flow) e
 		return nil
 	}
 	var message strings.Builder
-	fmt.Fprintf(&message, "For each of %s on %s, this cannot be taken back:", count(len(o.Table.Rows), "row"), hosts.Label(f.Origin))
+	fmt.Fprintf(&message, "For each of %s on %s, this cannot be taken back:", countRows(len(o.Table.Rows)), hosts.Label(f.Origin))
 	for i, line := range f.Outline() {
 		if slices.Contains(steps, i+1) {
 			fmt.Fprintf(&message, "\n  step %d: %s", i+1, printable(line))

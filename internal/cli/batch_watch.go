@@ -44,7 +44,8 @@ func (o *batchOptions) see(cmd *cobra.Command, a *app.App, b queue.Batch) error 
 			stopped <- err
 		}()
 	} else {
-		meter.shared, stopped = true, closed[error]()
+		meter.shared = true
+		close(stopped)
 	}
 	last, _ := b.Wait(working, meter.show) // It fails only with its context.
 	if ctx.Err() != nil {
@@ -81,12 +82,6 @@ func (o *batchOptions) interrupt(ctx context.Context, b queue.Batch, meter *mete
 		_, err = b.Wait(ctx, meter.show)
 	}
 	return err
-}
-
-func closed[T any]() chan T {
-	c := make(chan T)
-	close(c)
-	return c
 }
 
 func (o *batchOptions) writeOut(cmd *cobra.Command, write func(io.Writer) error) error {
@@ -201,11 +196,11 @@ func (s *summary) add(r queue.Result) {
 	}
 }
 
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
+func countRows(n int) string {
+	if n == 1 {
+		return "1 row"
 	}
-	return fmt.Sprint(n, " ", noun)
+	return fmt.Sprint(n, " rows")
 }
 
 func (s *summary) print(w io.Writer, out string) {
@@ -221,21 +216,21 @@ func (s *summary) print(w io.Writer, out string) {
 	for _, status := range slices.Sorted(maps.Keys(s.rows)) {
 		counts = append(counts, fmt.Sprint(s.rows[status], " ", styledStatus(style, status)))
 	}
-	fmt.Fprintf(w, "%s: %s, in %v.", count(s.total, "row"), strings.Join(counts, ", "), s.took.Round(100*time.Millisecond))
+	fmt.Fprintf(w, "%s: %s, in %v.", countRows(s.total), strings.Join(counts, ", "), s.took.Round(100*time.Millisecond))
 	if out != "-" {
 		fmt.Fprintf(w, " The results are in %s.", out)
 	}
 	fmt.Fprintln(w)
 	if s.earlier > 0 {
-		fmt.Fprintf(w, "An earlier run had done %s, and none was repeated. To do them all anew, give --again.\n", count(s.earlier, "row"))
+		fmt.Fprintf(w, "An earlier run had done %s, and none was repeated. To do them all anew, give --again.\n", countRows(s.earlier))
 	}
 	if s.wrote > 0 {
-		fmt.Fprintf(w, "%s may have written. Look on the site, and name the lines that did not with --rerun.\n", count(s.wrote, "row"))
+		fmt.Fprintf(w, "%s may have written. Look on the site, and name the lines that did not with --rerun.\n", countRows(s.wrote))
 	}
 	if s.paused != "" && s.rows[queue.Pending] > 0 {
 		fmt.Fprintf(w, "%s %s\n", style.Caution("Paused:"), printable(s.paused))
 	}
 	if again := s.total - s.rows[flow.Done] - s.wrote; again > 0 {
-		fmt.Fprintf(w, "The same command goes on with the %s that wrote nothing.\n", count(again, "row"))
+		fmt.Fprintf(w, "The same command goes on with the %s that wrote nothing.\n", countRows(again))
 	}
 }

@@ -100,16 +100,14 @@ func (h *harness) record(word string) {
 }
 
 // start starts a worker, by default one that writes one row at a time.
-func (h *harness) start(options WorkerOptions) (stop func()) {
+func (h *harness) start(options WorkerOptions) {
 	if options.Concurrency = cmp.Or(options.Concurrency, 1); options.Run == nil {
 		options.Run = h.write
 	}
 	ctx, cancel := context.WithCancel(h.Context())
 	stopped := make(chan error)
 	go func() { stopped <- h.Work(ctx, options) }()
-	stop = sync.OnceFunc(func() { cancel(); h.must(<-stopped) })
-	h.Cleanup(stop)
-	return stop
+	h.Cleanup(func() { cancel(); h.must(<-stopped) })
 }
 
 // ends waits for the batch, and checks its statuses.

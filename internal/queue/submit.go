@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/pilothouse-dev/pilothouse/internal/rows"
 )
@@ -174,7 +175,7 @@ func (b Batch) storeRows(ctx context.Context, tx *sql.Tx, s Submission, keys []s
 
 // reopen makes pending the rows that stopped with nothing written, and those that the user has asked for.
 func (b Batch) reopen(ctx context.Context, tx *sql.Tx, s Submission) (int, error) {
-	lines := "0"
+	lines := []string{"0"}
 	for _, line := range s.Rerun {
 		found, err := collect(ctx, tx, only[int64], "SELECT id FROM batch_rows WHERE batch = $1 AND position > 0 AND line = $2", b.ID, line)
 		if err != nil {
@@ -182,10 +183,10 @@ func (b Batch) reopen(ctx context.Context, tx *sql.Tx, s Submission) (int, error
 		} else if len(found) != 1 {
 			return 0, fmt.Errorf("%d rows start at line %d", len(found), line)
 		}
-		lines += "," + strconv.Itoa(line)
+		lines = append(lines, strconv.Itoa(line))
 	}
 	return change(ctx, tx, `
 		UPDATE batch_rows SET status = 'pending', claim = '', intent = 0, failures = 0, deaths = 0, repeated = TRUE, stop = -1, reason = '', data = 'null'
 		WHERE batch = $1 AND position > 0 AND status NOT IN ('pending', 'running', 'done')
-		AND (intent = 0 OR status = 'unknown' AND $2 OR line IN (`+lines+`))`, b.ID, s.RerunUnknown)
+		AND (intent = 0 OR status = 'unknown' AND $2 OR line IN (`+strings.Join(lines, ",")+`))`, b.ID, s.RerunUnknown)
 }
