@@ -16,11 +16,15 @@ import (
 
 func TestAFrozenPageIsStoppedAndCanBeReadAgain(t *testing.T) {
 	t.Parallel()
-	site := browsertest.NewSite(t, map[string]string{"/": `<button onclick="for (;;);">Go</button>`})
-	agent := browsertest.NewAgent(t, browsertest.NewApp(t))
-	agent.Open(site.URL)
-	agent.Fails("click", args{"ref": agent.Ref("Go")}, "frozen")
-	agent.Ref("Go")
+	const button = `<button onclick="for (;;);">Go</button>`
+	each(t, map[string]string{"the page": button, "a frame": `<iframe src="{{cross}}/frame"></iframe>`}, func(t *testing.T, page string) {
+		t.Parallel()
+		site := browsertest.NewSite(t, map[string]string{"/": page, "/frame": button})
+		agent := browsertest.NewAgent(t, browsertest.NewApp(t))
+		agent.Open(site.URL)
+		agent.Fails("click", args{"ref": agent.Ref("Go")}, "frozen")
+		agent.Ref("Go")
+	})
 }
 
 func TestAPageThatFreezesAgainAndAgainCanBeLeft(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	protocol "github.com/chromedp/cdproto/cdp"
@@ -182,13 +183,35 @@ func await[Result any](ctx context.Context, t *tab, pending cdp.Pending[Result],
 
 // thaw stops the script that has frozen the page or, if that fails, closes the tab. It returns what to tell the agent.
 func (t *tab) thaw(ctx context.Context) error {
-	const patience = time.Second
-	cdp.Send(t.session, runtime.TerminateExecution, cdp.None{})
-	for range 2 { // The first evaluation may be what the termination ends.
-		if _, err := await(ctx, t, cdp.Send(t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}), patience); errors.Is(err, errFrozen) {
+	// A termination that finds no script running would end the next one.
+	for _, session := range t.silentSessions(ctx, 300*time.Millisecond) {
+		cdp.Send(session, runtime.TerminateExecution, cdp.None{})
+	}
+	for range 2 { // The first question may be what the termination ends.
+		if len(t.silentSessions(ctx, time.Second)) > 0 {
 			t.in.update(func() { t.close(errTabClosed) })
 			return fmt.Errorf("%w: it gave no answer for %v, so its tab was closed. Open a page with browser_navigate", errFrozen, answerLimit)
 		}
 	}
 	return fmt.Errorf("%w: a script ran for %v without a pause and was stopped, so its work may be half done. Take a snapshot, or reload", errFrozen, answerLimit)
+}
+
+// silentSessions returns those of the tab and of its cross-site frames that give no answer in time.
+func (t *tab) silentSessions(ctx context.Context, patience time.Duration) (silent []cdp.Session) {
+	asked := map[cdp.Session]cdp.Pending[runtime.EvaluateResult]{}
+	for _, id := range read(t.in, func() []target.SessionID { return append(slices.Clone(t.children), t.session.ID) }) {
+		session := t.session.Conn().Session(id)
+		asked[session] = cdp.Send(session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for session, answer := range asked {
+		_, _ = answer.Wait(ctx) // An error is an answer too.
+		select {
+		case <-answer.Done():
+		default:
+			silent = append(silent, session)
+		}
+	}
+	return silent
 }
