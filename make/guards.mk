@@ -1,5 +1,3 @@
-SHARED ?= ../shared
-
 .PHONY: guard-check
 
 # Tries confirmations, walls and secrets on real pages and real apps, and the hand-over in a real window.
