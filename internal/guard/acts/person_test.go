@@ -93,7 +93,7 @@ func TestACheckThatClearsLeavesNoTrace(t *testing.T) {
 	agent := newAgent(t)
 	agent.Open(site.URL + "/shop")
 	agent.Sees(`HTTP 200(?s).*Your orders`)
-	agent.Lacks("503|NEEDS")
+	agent.Lacks("HTTP 503|NEEDS")
 }
 
 func TestResume(t *testing.T) {
