@@ -1,4 +1,3 @@
-SHARED ?= ../shared
 AD_DIR := $(CURDIR)/bin/ads
 AD_LISTS ?= $(addprefix $(AD_DIR)/,easylist.txt easyprivacy.txt filters.min.txt)
 
