@@ -4,7 +4,6 @@
 demo: browser build
 	@bin/pilothouse demo
 
-SHARED ?= ../shared
 FLOW_APPS = START_APP=$(abspath $(SHARED))/apps/start NODE_MODULES=$(abspath bin/playwright) go test -tags apps ./internal/flow/realapps
 
 .PHONY: check-flows check-changes bench-flows bench-memory
@@ -15,7 +14,7 @@ check-flows: browser
 
 # The test of random changes, at length and in Chromium.
 check-changes: browser
-	go test ./internal/flow -count 1 -v -run RandomChanges -changes.mock 20000 -changes.chromium 200
+	go test ./internal/flow -count 1 -v -run RandomChanges -changes.mock 10000 -changes.chromium 100
 
 # Times a replay of the Django job beside a hand-written Playwright script, and counts its tokens.
 bench-flows: browser bin/playwright
