@@ -124,9 +124,6 @@ func BenchmarkQueue(b *testing.B) {
 
 func carry(b *testing.B, database string, count int) {
 	must, a, f := (&office{TB: b}).must, browsertest.NewApp(b), shortJob("http://billing.test")
-	if !f.Steps[0].MayWrite() {
-		b.Fatal("the rows would record no intent")
-	}
 	q, err := queue.Open(b.Context(), database, a.Store)
 	must(err)
 	defer q.Close()
@@ -144,17 +141,18 @@ func carry(b *testing.B, database string, count int) {
 	go func() { stopped <- crew.Work(ctx, q, queue.WorkerOptions{Concurrency: 32}) }()
 	var memory runtime.MemStats
 	var peak uint64
-	end, err := submitted.Wait(ctx, func(queue.Progress, error) {
+	_, err = submitted.Wait(ctx, func(queue.Progress, error) {
 		runtime.ReadMemStats(&memory)
 		peak = max(peak, memory.HeapInuse)
 	})
 	stop()
 	must(err)
 	must(<-stopped)
-	must(batch.Results{Flow: f, Inputs: f.InputNames(), Format: rows.CSV}.Write(b.Context(), io.Discard, submitted, func(queue.Result) {}))
-	if end.Rows[flow.Done] != count {
-		b.Fatal(end.Rows)
-	}
+	must(batch.Results{Flow: f, Inputs: f.InputNames(), Format: rows.CSV}.Write(b.Context(), io.Discard, submitted, func(r queue.Result) {
+		if r.Status != flow.Done || !r.Wrote {
+			b.Fatalf("%+v", r)
+		}
+	}))
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(count)/time.Since(started).Seconds(), "rows/s")
 	b.ReportMetric(float64(peak)/(1<<20), "heap-MB")

@@ -12,6 +12,7 @@ import (
 	"github.com/pilothouse-dev/pilothouse/internal/ask"
 	"github.com/pilothouse-dev/pilothouse/internal/browser"
 	"github.com/pilothouse-dev/pilothouse/internal/flow"
+	"github.com/pilothouse-dev/pilothouse/internal/flow/wording"
 	"github.com/pilothouse-dev/pilothouse/internal/queue"
 	"github.com/pilothouse-dev/pilothouse/internal/step"
 )
@@ -53,12 +54,15 @@ const (
 	deed
 )
 
-func riskOf(s flow.Step, live action.Target, last bool) risk {
+func riskOf(f *flow.Flow, number int, s flow.Step, live action.Target) risk {
+	last := number == len(f.Steps)
 	switch {
 	case s.SignIn:
 		return harmless
 	case s.MayWrite():
 		return deed
+	case s.Kind == action.Navigate && last && (len(f.Outputs) == 0 || len(wording.Of(s.Expect.Headings...).Successes()) > 0):
+		return deed // It is not opened just to be read.
 	case s.Kind == action.Click && s.Target.Href != "":
 		// A job that ends with a link may be done by that link.
 		if last || live.Scripted || live.Control == nil || live.Control.Href == "" {
@@ -109,7 +113,7 @@ func (r *row) beforeStep(ctx context.Context, number int, s flow.Step, live acti
 		r.yielded = errors.Is(err, errOvertaken)
 		return err
 	}
-	risk := riskOf(s, live, number == len(r.Plan.Task.Definition.Steps))
+	risk := riskOf(r.Plan.Task.Definition, number, s, live)
 	if risk > harmless || r.surprised {
 		if err := r.Intend(ctx, number); err != nil {
 			return err

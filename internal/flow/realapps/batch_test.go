@@ -42,7 +42,8 @@ func TestBatchCreatesUsersInDjango(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(home, "users.csv"), []byte(sheet.String()), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	batch := exec.Command(program, "batch", "add-user", "--inputs", "users.csv", "--out", "results.csv", "--home", home, "--allow-private")
+	// On SQLite, Django answers writes that overlap with an error.
+	batch := exec.Command(program, "batch", "add-user", "--inputs", "users.csv", "--out", "results.csv", "--home", home, "--allow-private", "--concurrency", "1")
 	batch.Dir, batch.Env = home, append(os.Environ(), "PILOTHOUSE_SECRETS="+secrets, "PILOTHOUSE_ADBLOCK_LISTS=none")
 	said, err := batch.CombinedOutput()
 	if t.Logf("%s", said); err != nil {
