@@ -113,6 +113,16 @@ func TestQueriesAreRefusedWhileASecretIsInReach(t *testing.T) {
 	}
 }
 
+func TestAWaitCannotSpellOutASecret(t *testing.T) {
+	site := browsertest.NewSite(t, map[string]string{"/": keyPage(`out.append(v)`)})
+	agent := newAgent(t, withSecrets(keyTable))
+	agent.Open(site.URL)
+	agent.Type("Key", "{{key}}")
+	agent.Call("wait", args{"text": "Go"})
+	agent.Click("Go")
+	agent.Fails("wait", args{"text": "q"}, "shows a secret")
+}
+
 func TestAPasswordThatIsNoSecretIsHiddenToo(t *testing.T) {
 	site := browsertest.NewSite(t, map[string]string{
 		"/":     `<form action=/next><input id=p type=password name=password aria-label=Word><button type=button onclick="p.type = 'text'">Show</button><button>Go</button></form><script>p.value = 'Maple7'</script>`,

@@ -45,6 +45,12 @@ func (v *Vault) check(ctx context.Context, browser adapter.Adapter, a action.Act
 			return action.Refuse(action.NotAllowed, "this page holds a secret, which must not reach the clipboard")
 		}
 		return err
+	case v.masker != nil && a.Kind == action.Wait && a.Text != "":
+		text, err := browser.Text(ctx, "")
+		if err == nil && v.masker.Holds(text) {
+			return action.Refuse(action.NotAllowed, "this page shows a secret, which waits for text could spell out. Wait for some seconds instead.")
+		}
+		return err
 	}
 	return nil
 }
