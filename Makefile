@@ -6,7 +6,7 @@ SHARED ?= ../shared
 .PHONY: build browser test generate lint
 
 build:
-	go build -trimpath -o bin/pilothouse ./cmd/pilothouse
+	go build -o bin/pilothouse ./cmd/pilothouse
 
 # Installs Chromium when the machine has no browser.
 browser:

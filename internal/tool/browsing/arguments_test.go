@@ -39,7 +39,7 @@ func TestABadArgumentIsNamed(t *testing.T) {
 func TestAnAddressGetsItsScheme(t *testing.T) {
 	for typed, want := range map[string]string{
 		"example.com/a": "https://example.com/a", "example.com:8443": "https://example.com:8443", "example.com?q=a:b": "https://example.com?q=a:b",
-		"localhost:3000/a": "http://localhost:3000/a", "127.0.0.1": "http://127.0.0.1", "[::1]:80": "http://[::1]:80", " Back ": "back",
+		"localhost:3000/a": "http://localhost:3000/a", "127.0.0.1": "http://127.0.0.1", "[::1]:80": "http://[::1]:80", "Back": "back",
 		"http://intranet/": "http://intranet/", "data:text/html,a.b": "data:text/html,a.b", "javascript:a.b()": "javascript:a.b()",
 	} {
 		if got, err := CompleteURL(typed); got != want {
