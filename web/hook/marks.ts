@@ -12,13 +12,19 @@ const MARKS = new Map<unknown, string>([
   ...['keydown', 'keypress', 'keyup', 'beforeinput'].map(type => [type, Mark.keys] as const),
 ]);
 const { preventDefault } = Event.prototype;
+const { includes } = Array.prototype;
 const confirm = (event: Event): void => apply(preventDefault, event, []);
 
-export const facts = { closedRoots: 0, awaitsLoad: false, observes: false, checking: false };
+export const facts = { marks: [] as string[], awaitsLoad: false, observes: false, checking: false };
+
+function mark(target: EventTarget, name: string): void {
+  listen(target, name, confirm);
+  if (!apply(includes, facts.marks, [name])) facts.marks[facts.marks.length] = name;
+}
 
 function note(target: EventTarget, type: unknown): void {
-  const mark = MARKS.get(type);
-  if (mark) listen(target, mark, confirm);
+  const name = MARKS.get(type);
+  if (name) mark(target, name);
   else if (type === 'load' && target === window) facts.awaitsLoad = true;
   else if (type === 'load' && target instanceof HTMLImageElement) followPicture(target);
 }
@@ -40,8 +46,8 @@ export function markElements(): void {
     apply(native, self, args);
     note(self ?? window, args[0]);
   });
-  for (const [type, mark] of MARKS) {
-    const owners = mark === Mark.keys ? [Document.prototype, window] : [SVGElement.prototype];
+  for (const [type, name] of MARKS) {
+    const owners = name === Mark.keys ? [Document.prototype, window] : [SVGElement.prototype];
     for (const owner of [HTMLElement.prototype, ...owners]) watchHandler(owner, type as string);
   }
   watchHandler(window, 'load');
@@ -60,10 +66,7 @@ export function markElements(): void {
 
   wrap<Element>(Element.prototype, 'attachShadow', (native, self, args) => {
     const root = apply(native, self, args) as ShadowRoot;
-    if (root.mode === 'closed') {
-      facts.closedRoots++;
-      listen(self, Mark.closedRoot, confirm);
-    }
+    if (root.mode === 'closed') mark(self, Mark.closedRoot);
     return root;
   });
 }

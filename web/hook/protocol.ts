@@ -33,7 +33,8 @@ export interface Status {
   jobs: Job[];
   /** The running task belongs to something that was going on before the action. */
   ambient: boolean;
-  closedRoots: number;
+  /** The marks that any element carries. */
+  marks: string[];
   awaitsLoad: boolean;
   /** A script is asking whether a field is valid, which shows the person nothing. */
   checking: boolean;

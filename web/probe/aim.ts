@@ -19,6 +19,7 @@ const HEIGHTS = [0.85, 0.15, 0.68, 0.32, 0.97];
 
 /** A press on `hit` works the control, and no other control inside it. */
 export function reaches(hit: Element | null, control: Element): boolean {
+  if (hit === control) return true;
   const surfaces = [control, surfaceOf(control), ...labelsOf(control)];
   const widget = holdsValue(roleOf(control) ?? '');
   for (const el of lineage(hit)) {

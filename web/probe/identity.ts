@@ -54,7 +54,7 @@ export function identify(el: Element): Identity {
   const free = /^[^#]/.test(el.getAttribute('href') ?? '') || !!closest(el, 'nav,header,[role=navigation],[role=tablist]');
   const [kind, caption, runs] = [kindOf(el), captionOf(el), record ? rowText(record) : []];
   const section = free ? '' : steady(sectionOf(el));
-  const row = closest(el, 'tr,li,[role=row]') ?? rowOf(el);
+  const row = rowOf(el) ?? closest(el, 'tr,li,[role=row]');
   const lead = row ? silentNames(row) : free || record || labelText(el) ? '' : steady(leadOf(el)).replace(/\d+/g, '');
   const route = free ? '' : location.pathname + (/^#[!/]/.test(location.hash) ? location.hash : '');
   return { kind, caption, record: runs, around: record ? textAround(record) : [], section, lead, print: [kind, caption, section, lead, route, runs.join('\n').replace(CLOCK, '')].join('\n') };

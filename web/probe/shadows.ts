@@ -8,10 +8,10 @@ const examined = new WeakSet<Element>();
 let suspects: Element[] = [];
 
 /** A script's root is marked by the hook. One from markup is not, so `likely` and custom elements are tried once. */
-export function consider(el: Element, likely: boolean, scriptedRoots: boolean): void {
+export function consider(el: Element, likely: boolean): void {
   if (!(el instanceof HTMLElement) || !HOSTS.test(el.localName) || shadowOf(el)) return;
   const untried = ((likely && suspects.length < MAX_GUESSES) || el.localName.includes('-')) && !examined.has(el);
-  if (!untried && !(scriptedRoots && marked(el, 'closedRoot'))) return;
+  if (!untried && !marked(el, 'closedRoot')) return;
   examined.add(el);
   suspects.push(el);
 }

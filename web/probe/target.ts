@@ -10,6 +10,8 @@ import { CODE_EDITORS, holdsValue, isToggle, listensForPress, roleOf } from './r
 import { shown, textRuns, visibleText } from './visibility';
 
 const MAX_SURROUNDING_RUNS = 120;
+// Enough for the guard to tell that the surroundings are a whole page, which it does not judge by.
+const MAX_PAGE_LINES = 61;
 const MAX_NAME_RUNS = 60;
 const MAX_BESIDE = 12;
 const MAX_BESIDE_DEPTH = 4;
@@ -67,7 +69,7 @@ function surroundings(el: Element): string {
   const wider = [...lineage(around)].find(box => box === document.body || (speaks(box) && (box.matches(DIALOGS) || textRuns(box, 3).length > 2))) ?? around;
   const hints = [...(formOf(el)?.querySelectorAll('input[placeholder],input[aria-label]') ?? [])].slice(0, MAX_BESIDE).filter(shown);
   const unlabelled = hints.map(field => field.getAttribute('aria-label') ?? field.getAttribute('placeholder')).join(', ');
-  return [...sentencesOf(wider, MAX_SURROUNDING_RUNS), unlabelled].join('\n').trim();
+  return [...sentencesOf(wider, MAX_SURROUNDING_RUNS, wider === document.body ? MAX_PAGE_LINES : Infinity), unlabelled].join('\n').trim();
 }
 
 /** A link such as "#delete" with no such place in the page. "#/orders" is an app's own address. */

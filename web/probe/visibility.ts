@@ -22,12 +22,12 @@ class Look {
     const style = (this.style = getComputedStyle(el));
     this.display = style.display;
     this.position = style.position;
-    this.erased = this.display === 'none' || Number(style.opacity) < MIN_OPACITY || this.cutAway();
+    this.erased = this.display === 'none' || Number(style.opacity) < MIN_OPACITY || this.cutAway(el);
   }
 
-  private cutAway(): boolean {
-    const { clipPath, filter } = this.style;
-    if (filter !== 'none' && filter.includes('opacity(0)')) return true;
+  private cutAway(el: Element): boolean {
+    const { clipPath } = this.style;
+    if (el.hasAttributes() && this.style.filter.includes('opacity(0)')) return true;
     if (clipPath !== 'none' && /^(inset\((50|100)%|circle\(0(px|%)?[ )])/.test(clipPath)) return true;
     if (this.position !== 'absolute' && this.position !== 'fixed') return false;
     const [top = 0, right = 9, bottom = 9, left = 0] = this.style.getPropertyValue('clip').match(/-?[\d.]+|auto/g)?.map(Number) ?? [];

@@ -4,7 +4,6 @@ import { gapOf, openingOf } from './blocks';
 import { band, type Box, EVERYWHERE, height, intersect, overlaps, scrollable, viewport, width } from './box';
 import { DIALOGS } from './context';
 import { elementsIn, firstChildOf, nextAfter } from './dom';
-import { ask } from './hook';
 import { asImplicitControl } from './implicit';
 import { addPicture, addText } from './prose';
 import { roleOf } from './roles';
@@ -24,7 +23,6 @@ export class Walk {
   readonly beyond: Beyond;
   truncated = false;
   private readonly listed = new Map<Element, ControlToken>();
-  private readonly scriptedRoots = ask('status').closedRoots > 0;
   private readonly scope: Box;
   private hiddenControls = 0;
   private depth = 0;
@@ -76,7 +74,7 @@ export class Walk {
     const [start, hidden] = [this.tokens.length, this.hiddenControls];
     this.children(el, room);
     if (!drawn) return;
-    consider(el, this.tokens.length === start || this.screens === Infinity, this.scriptedRoots);
+    consider(el, this.tokens.length === start || this.screens === Infinity);
     if (this.textOnly || room.inControl || el.localName === 'label') return;
     const tokens = asImplicitControl(el, () => this.tokens.slice(start), this.hiddenControls > hidden);
     if (tokens) {
