@@ -31,7 +31,7 @@ import (
 )
 
 var (
-	benchRows        = flag.Int("bench.rows", 80, "how many rows the comparison with Playwright runs")
+	benchRows        = flag.Int("bench.rows", 48, "how many rows the comparison with Playwright runs")
 	benchConcurrency = flag.String("bench.concurrency", "2 4 8", "the concurrencies at which Playwright is tried")
 )
 
