@@ -24,6 +24,12 @@ export const intersect = (a: Box, b: Box): Box => ({
   bottom: Math.min(a.bottom, b.bottom),
 });
 
+/** A DOMRect's sides are getters, each a call into the browser; a copy's are plain numbers. */
+export function copied(rect: DOMRect): Box & { width: number; height: number } {
+  const { x: left, y: top, width, height } = rect;
+  return { left, top, right: left + width, bottom: top + height, width, height };
+}
+
 /** More than a pixel shows each way; one pixel is how text is kept for screen readers alone. */
 export const overlaps = (a: Box, b: Box): boolean =>
   Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;

@@ -1,7 +1,7 @@
 // Where a control stands: its row, its section and its form.
 import { firstWhere } from './beyond';
 import { height } from './box';
-import { classesOf, closest, hasWords, lineage, tidy } from './dom';
+import { classesOf, closest, hasWords, lineage, parentOf, tidy } from './dom';
 import { memo } from './memo';
 import { ariaLabel, labelText } from './names';
 import { CONTROLS, FIELDS, roleOf } from './roles';
@@ -51,7 +51,8 @@ function repeats(box: Element, control: Element): boolean {
 
 /** The table row, list item or card that says which record a control is for. */
 export const rowOf = memo((control: Element): Element | undefined => {
-  for (const box of lineage(control).slice(1, MAX_ROW_DEPTH)) {
+  for (let box = parentOf(control), depth = 1; box && depth < MAX_ROW_DEPTH; box = parentOf(box), depth++) {
+    if (box.localName === 'td') continue;
     if (box === document.body || box.matches(DIALOGS) || height(boxOf(box)) > MAX_ROW_PX) return undefined;
     if (box.matches(CELLS) || !(box.matches(ROWS) || repeats(box, control))) continue;
     const own = `${tidy(control.textContent)} ${control.matches(FIELDS) && !box.matches(ROWS) ? labelText(control) : ''}`;

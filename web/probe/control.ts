@@ -58,7 +58,8 @@ export function valueOf(el: Element, role: string, content: string): string {
 }
 
 export function statesOf(el: Element, role: string): string[] {
-  const states = new Set(FLAGS.filter(flag => (el.getAttribute(`aria-${flag}`) ?? 'false') !== 'false'));
+  const aria = el.getAttributeNames().filter(name => name.startsWith('aria-'));
+  const states = new Set(aria.length ? FLAGS.filter(flag => (el.getAttribute(`aria-${flag}`) ?? 'false') !== 'false') : []);
   const checked = isToggle(el) ? (el.indeterminate ? 'mixed' : String(el.checked)) : el.getAttribute('aria-checked');
   if (checked === 'true') states.add('checked');
   if (checked === 'mixed') states.add('mixed');

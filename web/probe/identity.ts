@@ -25,7 +25,7 @@ export interface Identity {
 }
 
 const steady = (text: string): string => text.replace(CLOCK, '').replace(COUNT, '').trim();
-const lettered = (text: string): boolean => /\p{L}/u.test(text);
+const lettered = (text: string): boolean => /[a-z]/i.test(text) || /\p{L}/u.test(text);
 const ticks = (text: string): boolean => text.search(CLOCK) >= 0;
 const recordOf = (el: Element): Element | undefined => rowOf(el) ?? closest(el, DIALOGS);
 

@@ -31,6 +31,8 @@ export class Lines {
   /** Each frame with the index of the line that opens it. */
   readonly frames: [FrameToken, number][] = [];
   private readonly open: OpenToken[] = [];
+  /** For each open token, the one that shapes the lines inside it: a row, or else the innermost in its region. */
+  private readonly blocks: (OpenToken | undefined)[] = [];
   private line: Line | undefined;
   private last: Box | undefined;
   private broken = false;
@@ -54,8 +56,7 @@ export class Lines {
   }
 
   private block(): OpenToken | undefined {
-    const inner = this.open.slice(this.open.findLastIndex(token => token.kind === 'region') + 1);
-    return inner.find(token => token.kind === 'row') ?? inner.findLast(token => token.kind !== 'item');
+    return this.blocks.at(-1);
   }
 
   private inOneLine(): boolean {
@@ -67,11 +68,14 @@ export class Lines {
     else if (this.block()?.kind === 'row') this.space();
     else if (token.kind === 'item') this.itemStarts = this.broken = true;
     else this.line = undefined;
+    const outer = this.block();
+    this.blocks.push(token.kind === 'region' ? undefined : outer?.kind === 'row' || token.kind === 'item' ? outer : token);
     this.open.push(token);
   }
 
   private leave(): void {
     const token = this.open.pop();
+    this.blocks.pop();
     if (token?.kind === 'item') this.itemStarts = false;
     else if (token?.kind === 'region' || this.block()?.kind !== 'row') this.line = undefined;
   }

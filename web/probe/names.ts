@@ -16,12 +16,13 @@ const labelIndex = memo((root: Node) => {
   return index;
 });
 
-export const labelsOf = (el: Element): HTMLLabelElement[] => labelIndex(el.getRootNode()).get(el) ?? [];
+export const labelsOf = (el: Element): HTMLLabelElement[] => (el.localName === 'a' ? [] : (labelIndex(el.getRootNode()).get(el) ?? []));
 
 const isField = (el: Element): boolean => el.matches(FIELDS);
-export const labelText = (el: Element): string => tidy(labelsOf(el).map(label => visibleText(label, isField)).join(' ')).replace(/\s*:$/, '');
+export const labelText = (el: Element): string => (labelsOf(el).length ? tidy(labelsOf(el).map(label => visibleText(label, isField)).join(' ')).replace(/\s*:$/, '') : '');
 
 export function ariaLabel(el: Element): string {
+  if (!el.hasAttribute('aria-labelledby')) return tidy(el.getAttribute('aria-label'));
   const sources = referenced(el, 'aria-labelledby').filter(source => source !== el);
   return tidy(sources.map(source => visibleText(source, isField) || source.textContent).join(' ')) || tidy(el.getAttribute('aria-label'));
 }

@@ -1,6 +1,6 @@
 // The tokens of a text node, and of a picture's description.
 import { firstWhere } from './beyond';
-import { type Box, EVERYWHERE, overlaps } from './box';
+import { type Box, copied, EVERYWHERE, overlaps } from './box';
 import { tidy } from './dom';
 import { memo } from './memo';
 import { BREAK, SPACE, type Token } from './tokens';
@@ -30,7 +30,7 @@ export function addText(tokens: Token[], node: Text, parent: Element, clip: Box)
   if (!/\S/.test(data)) return void tokens.push(data.includes('\n') && keepsBreaks(parent) ? BREAK : SPACE);
   if (!legible(parent)) return;
   range.selectNodeContents(node);
-  const box = range.getBoundingClientRect();
+  const box = copied(range.getBoundingClientRect());
   if (!overlaps(box, clip)) return;
   if (!/\s\s|[^\S ]/.test(data)) return void tokens.push({ type: 'text', text: data, box });
   if (!keepsBreaks(parent)) return void tokens.push({ type: 'text', text: data.replace(/\s+/g, ' '), box });

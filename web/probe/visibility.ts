@@ -1,5 +1,5 @@
 // What a person can see.
-import { height, width } from './box';
+import { copied, height, width } from './box';
 import { elementsIn, firstChildOf, lineage, nextAfter, parentOf, tidy } from './dom';
 import { memo } from './memo';
 
@@ -15,6 +15,7 @@ class Look {
   readonly style: CSSStyleDeclaration;
   readonly display: string;
   readonly position: string;
+  readonly visible: boolean;
   /** Its own style hides it with all that it holds. */
   readonly erased: boolean;
 
@@ -23,6 +24,7 @@ class Look {
     this.display = style.display;
     this.position = style.position;
     this.erased = this.display === 'none' || Number(style.opacity) < MIN_OPACITY || this.cutAway(el);
+    this.visible = !this.erased && style.visibility === 'visible';
   }
 
   private cutAway(el: Element): boolean {
@@ -37,7 +39,7 @@ class Look {
 
 export const lookOf = memo((el: Element) => new Look(el));
 export const styleOf = (el: Element): CSSStyleDeclaration => lookOf(el).style;
-export const boxOf = memo((el: Element) => el.getBoundingClientRect());
+export const boxOf = memo((el: Element) => copied(el.getBoundingClientRect()));
 
 function collapsed(el: Element): boolean {
   const box = boxOf(el);
@@ -85,8 +87,8 @@ function blendsIn(el: Element, ink: number[]): boolean {
 
 /** The text directly inside the element can be read. */
 export const legible = memo((el: Element): boolean => {
-  const style = styleOf(el);
-  if (style.visibility !== 'visible' || parseFloat(style.fontSize) < MIN_FONT_PX) return false;
+  const { style, visible, erased } = lookOf(el);
+  if ((erased ? style.visibility !== 'visible' : !visible) || parseFloat(style.fontSize) < MIN_FONT_PX) return false;
   const ink = el instanceof SVGElement ? undefined : channels(style.webkitTextFillColor);
   if (!ink || ((ink[3] ?? 1) >= MIN_OPACITY && !blendsIn(el, ink))) return true;
   return style.textShadow !== 'none' || parseFloat(style.webkitTextStrokeWidth) > 0 || lineage(el).slice(0, 3).some(each => styleOf(each).backgroundClip === 'text');

@@ -46,9 +46,9 @@ export class Walk {
     if (UNSHOWN.has(tag) || (!room.inControl && this.beyond.skips(el))) return;
     if (tag === 'br') return void this.tokens.push(BREAK);
     if (tag === 'input' || tag === 'select') return this.field(el, room);
-    const visible = !lookOf(el).erased && styleOf(el).visibility === 'visible';
+    const { visible, erased } = lookOf(el);
     if (!visible) this.noteHidden(el);
-    if (lookOf(el).erased) return;
+    if (erased) return;
 
     const clip = clipOf(el, room);
     const drawn = visible && overlaps(boxOf(el), clip);
