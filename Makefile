@@ -1,4 +1,6 @@
 export CGO_ENABLED := 0
+# Property tests draw the same cases on every run. Give another seed to look further.
+export RAPID_SEED ?= 1
 GOLANGCI_LINT ?= bin/golangci-lint
 # The saved pages and the starter of real apps, for the checks that need them. See bench/README.md.
 SHARED ?= ../shared

@@ -9,8 +9,10 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto"
+	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
 
 	"github.com/pilothouse-dev/pilothouse/action"
 	"github.com/pilothouse-dev/pilothouse/internal/cdp"
@@ -66,7 +68,7 @@ func receive[Result any](ctx context.Context, d *document, pending cdp.Pending[r
 		return answer.Value, err
 	}
 	var encoded string
-	if err := errors.Join(json.Unmarshal(result.Value, &encoded), json.Unmarshal([]byte(encoded), &answer)); err != nil {
+	if err := errors.Join(decode(result.Value, &encoded), decode([]byte(encoded), &answer)); err != nil {
 		return answer.Value, fmt.Errorf("reading the page's answer: %w", err)
 	}
 	switch {
@@ -76,6 +78,11 @@ func receive[Result any](ctx context.Context, d *document, pending cdp.Pending[r
 		err = errors.New(answer.Error)
 	}
 	return answer.Value, err
+}
+
+// decode uses the protocol's decoder, which is the faster.
+func decode(data []byte, into any) error {
+	return jsonv2.Unmarshal(data, into, chromedp.DefaultUnmarshalOptions)
 }
 
 func evaluated(ctx context.Context, d *document, pending cdp.Pending[runtime.EvaluateResult], limit time.Duration) (*runtime.RemoteObject, error) {

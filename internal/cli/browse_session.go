@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
@@ -35,7 +36,12 @@ func holdCommand(o *browseOptions) *cobra.Command {
 					return err
 				}
 				a.Browser.NumberAfter(address.LastRef())
-				server := shell.Server{Tools: tools, Terms: terms, Idle: o.idle, AfterCall: func() { address.KeepLastRef(a.Browser.LastRef()) }}
+				var kept atomic.Int64 // Most calls give out no ref, and need not wait for the disk.
+				server := shell.Server{Tools: tools, Terms: terms, Idle: o.idle, AfterCall: func() {
+					if last := a.Browser.LastRef(); kept.Swap(last) != last {
+						address.KeepLastRef(last)
+					}
+				}}
 				return errors.Join(server.Serve(cmd.Context(), address), client.Close())
 			})
 		},

@@ -12,7 +12,6 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1")
 	_ = flag.Set("rapid.checks", "1000")
 	_ = flag.Set("rapid.nofailfile", "true")
 	os.Exit(m.Run())

@@ -12,6 +12,7 @@ export const HEADINGS = 'h1,h2,h3,h4,h5,h6,[role=heading]';
 const ROWS = 'tr,li,[role=row],[role=listitem],[role=option],[role=treeitem]';
 const CELLS = 'td,th,[role=cell],[role=gridcell]';
 const LANDMARKS = { dialog: DIALOGS, nav: 'nav,[role=navigation]', header: 'header,[role=banner]', footer: 'footer,[role=contentinfo]', aside: 'aside,[role=complementary]', main: 'main,[role=main]' };
+const ANY_LANDMARK = Object.values(LANDMARKS).join();
 const ATTRIBUTES = ['id', 'name', 'type', 'class', 'placeholder', 'autocomplete', 'inputmode', 'title', 'data-testid'];
 const MAX_ROW_RUNS = 16;
 const MAX_ROW_PX = 700;
@@ -82,12 +83,12 @@ function headingBefore(el: Element): Element | undefined {
 const headingFacts = memo((heading: Element) => [heading.closest(`${DIALOGS},${ROWS},fieldset,table,article,section,aside,nav`), shown(heading)] as const);
 const headingText = memo((heading: Element) => visibleText(heading));
 
-export function sectionOf(el: Element): string {
+export const sectionOf = memo((el: Element): string => {
   const heading = headingBefore(el);
   if (heading) return headingText(heading);
   const dialog = closest(el, DIALOGS);
   return dialog ? ariaLabel(dialog) : '';
-}
+});
 
 /** The words that lead up to a control in a small box, which may name a record that has no row. */
 export function leadOf(el: Element): string {
@@ -106,21 +107,25 @@ export function submits(el: Element): boolean {
   return (el instanceof HTMLButtonElement || el instanceof HTMLInputElement) && !!el.form && (el.type === 'submit' || el.type === 'image');
 }
 
+const absolute = memo((address: string | null) => URL.parse(address || document.URL, document.baseURI)?.href ?? '');
+
 function destination(el: Element, form: HTMLFormElement): string {
   // A field named "action" or "method" hides the form's property of that name.
   const read = (name: string): string | null => el.getAttribute(`form${name}`) ?? Element.prototype.getAttribute.call(form, name);
-  return `${(read('method') ?? 'GET').toUpperCase()} ${URL.parse(read('action') || document.URL, document.baseURI)?.href ?? ''}`;
+  return `${(read('method') ?? 'GET').toUpperCase()} ${absolute(read('action'))}`;
 }
 
+const landmarkOf = memo((region: Element) => Object.entries(LANDMARKS).find(([, selector]) => region.matches(selector))?.[0]);
+
 export function traitsOf(el: Element): Traits {
-  const [row, form, region] = [rowOf(el), formOf(el), closest(el, Object.values(LANDMARKS).join())];
+  const [row, form, region] = [rowOf(el), formOf(el), closest(el, ANY_LANDMARK)];
   const names = el.matches('button,[type=submit],[type=radio],[type=checkbox]') ? [...ATTRIBUTES, 'value'] : ATTRIBUTES;
   return {
     row: row && rowText(row),
     section: sectionOf(el) || undefined,
     form: form ? destination(el, form) : undefined,
     submits: submits(el) || undefined,
-    landmark: Object.entries(LANDMARKS).find(([, selector]) => region?.matches(selector))?.[0],
+    landmark: region && landmarkOf(region),
     attributes: Object.fromEntries(names.filter(name => el.hasAttribute(name)).map(name => [name, el.getAttribute(name) ?? ''])),
   };
 }

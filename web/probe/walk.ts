@@ -74,7 +74,7 @@ export class Walk {
     const [start, hidden] = [this.tokens.length, this.hiddenControls];
     this.children(el, room);
     if (!drawn) return;
-    consider(el, this.tokens.length === start || this.screens === Infinity);
+    consider(el, this.tokens.length === start || (this.screens === Infinity && !el.firstElementChild?.nextElementSibling));
     if (this.textOnly || room.inControl || el.localName === 'label') return;
     const tokens = asImplicitControl(el, () => this.tokens.slice(start), this.hiddenControls > hidden);
     if (tokens) {

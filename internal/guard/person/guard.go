@@ -57,7 +57,7 @@ func (g *guard) run(ctx context.Context, browser adapter.Adapter, s *step.Step, 
 		}
 		return err
 	}
-	f, err := g.examine(ctx, browser, s.Outcome.Page)
+	f, err := g.examine(ctx, browser, s.Outcome.Page, s.View)
 	if err == nil && f.wall.mayClear() && !g.mustStop(f.page.URL) && g.lingering != f.page.Document+f.page.URL {
 		f, err = g.waitOut(ctx, browser, s, f)
 	}

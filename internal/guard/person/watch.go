@@ -33,16 +33,19 @@ func (p Policy) look(ctx context.Context, browser Observer) (finding, error) {
 	if err != nil {
 		return finding{}, err
 	}
-	return p.examine(ctx, browser, page)
+	return p.examine(ctx, browser, page, state.View{})
 }
 
-func (p Policy) examine(ctx context.Context, browser Observer, glance state.Page) (finding, error) {
-	if !mayBeWall(glance) {
-		return finding{page: glance}, nil
+// examine looks closer at a page that may be a wall, unless the view that it was observed with shows as much.
+func (p Policy) examine(ctx context.Context, browser Observer, page state.Page, view state.View) (_ finding, err error) {
+	const linesOfThreeScreens = 100
+	if !mayBeWall(page) {
+		return finding{page: page}, nil
 	}
-	page, err := browser.Observe(ctx, state.View{Scope: state.Around, Traits: true})
-	if err != nil {
-		return finding{}, err
+	if view.Scope != state.Whole || !view.Traits || len(page.Lines) > linesOfThreeScreens {
+		if page, err = browser.Observe(ctx, state.View{Scope: state.Around, Traits: true}); err != nil {
+			return finding{}, err
+		}
 	}
 	f := finding{page: page}
 	var field *state.Control
@@ -64,7 +67,7 @@ func (p Policy) examine(ctx context.Context, browser Observer, glance state.Page
 
 // Notice returns the notice for an observation of the current tab, or nil.
 func (p Policy) Notice(ctx context.Context, browser Observer, page state.Page) *action.Notice {
-	f, _ := p.examine(ctx, browser, page) // A page that cannot be read again is not known to be a wall.
+	f, _ := p.examine(ctx, browser, page, state.View{}) // A page that cannot be read again is not known to be a wall.
 	return p.notice(f)
 }
 
