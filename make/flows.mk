@@ -18,7 +18,7 @@ check-changes: browser
 
 # Times a replay of the Django job beside a hand-written Playwright script, and counts its tokens.
 bench-flows: browser bin/playwright
-	$(FLOW_APPS) -run NONE -bench . -benchtime 11x
+	$(FLOW_APPS) -run NONE -bench . -benchtime 25x
 
 # Times finding a flow among 10,000, with a million transitions stored.
 bench-memory:
