@@ -63,9 +63,12 @@ function parsing(): boolean {
   return timing?.domContentLoadedEventEnd === 0;
 }
 
-/** The document's load event, as a job, when the page has a use for it. */
+const refreshesSoon = (): boolean => parseFloat(document.querySelector('meta[http-equiv=refresh i]')?.getAttribute('content') ?? '') <= 1;
+
+/** What is left of a load, as a job: its event, when the page has a use for it, or a refresh that follows it. */
 function loadEvent(awaited: boolean): Job[] {
-  if (!watch.loading || document.readyState === 'complete' || !(awaited || document.body?.hasAttribute('onload'))) return [];
+  const eventDue = document.readyState !== 'complete' && (awaited || document.body?.hasAttribute('onload'));
+  if (!watch.loading || !(eventDue || refreshesSoon())) return [];
   const [timing] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
   return [{ kind: 'timer', label: 'load', delay: 0, age: performance.now() - (timing?.domContentLoadedEventEnd ?? 0) }];
 }
