@@ -29,9 +29,11 @@ func (t *tab) followConsole(session cdp.Session) {
 		text := thrown(e.ExceptionDetails)
 		headline, _, _ := strings.Cut(text, "\n    at ")
 		t.addLog(state.LogEntry{Kind: "exception", Text: text, Problem: true})
-		if _, routine := t.routine[headline]; t.acting == 0 && len(t.routine) < maxRoutines {
+		_, routine := t.routine[headline]
+		if (t.acting == 0 || t.waiting) && len(t.routine) < maxRoutines {
 			t.routine[headline] = true
-		} else if !routine && !slices.Contains(t.outcome.Exceptions, headline) {
+		}
+		if t.acting != 0 && !routine && !slices.Contains(t.outcome.Exceptions, headline) {
 			t.outcome.Exceptions = capped(t.outcome.Exceptions, headline)
 		}
 	})

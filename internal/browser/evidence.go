@@ -14,7 +14,9 @@ const maxEvidence = 30
 type evidence struct {
 	// acting is the number of the action under way, or 0 between actions.
 	acting, actions int
-	outcome         action.Outcome
+	// waiting is set while that action is a wait, which causes nothing.
+	waiting bool
+	outcome action.Outcome
 	// loaded is set by a new document, and moved by a new address within one.
 	loaded, moved bool
 	popups        []*tab

@@ -103,6 +103,7 @@ func (p *performance) begin() {
 	t := p.tab
 	t.in.update(func() {
 		t.startAction(p.Kind == action.Wait)
+		t.waiting = p.Kind == action.Wait
 		t.in.lastActive = p.session
 	})
 	if p.Kind == action.Answer {

@@ -40,6 +40,8 @@ type request struct {
 	loader protocol.LoaderID
 	// action is the number of the action during which it started, or 0.
 	action int
+	// unprompted is set when no action can have caused it.
+	unprompted bool
 }
 
 func (r *request) routineKey() string {
@@ -104,7 +106,7 @@ func (t *tab) startRequest(e *requestSent) {
 	}
 	// A request without a loader is for a worker's script, whose end is announced only to the worker.
 	if strings.HasPrefix(e.Request.URL, "http") && e.LoaderID != "" {
-		t.requests[e.RequestID] = &request{Request: e.Request, kind: e.Type, frame: e.FrameID, loader: e.LoaderID, action: t.acting}
+		t.requests[e.RequestID] = &request{Request: e.Request, kind: e.Type, frame: e.FrameID, loader: e.LoaderID, action: t.acting, unprompted: t.acting == 0 || t.waiting}
 	}
 }
 
@@ -135,11 +137,11 @@ func (t *tab) finishRequest(r *request, notable bool) {
 		t.addLog(state.LogEntry{Kind: "request", Text: fmt.Sprintf("%s %s %s", r.Method, r.URL, ending), Problem: r.Failed()})
 	}
 	failedBefore, routine := t.routine[r.routineKey()]
+	if r.unprompted && len(t.routine) < maxRoutines && r.kind != network.ResourceTypeDocument {
+		t.routine[r.routineKey()] = r.Failed()
+	}
 	switch {
 	case r.action == 0:
-		if len(t.routine) < maxRoutines && r.kind != network.ResourceTypeDocument {
-			t.routine[r.routineKey()] = r.Failed()
-		}
 	case r.Failed():
 		if notable && !failedBefore && t.matters(r) {
 			t.outcome.Requests = capped(t.outcome.Requests, r.Request)
