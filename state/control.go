@@ -26,6 +26,14 @@ type Control struct {
 // Is reports whether the control is in that state.
 func (c *Control) Is(state string) bool { return slices.Contains(c.States, state) }
 
+// KnownTraits returns the control's Traits, which are empty when it has none or is nil.
+func (c *Control) KnownTraits() Traits {
+	if c == nil || c.Traits == nil {
+		return Traits{}
+	}
+	return *c.Traits
+}
+
 // Traits tell a control from its look-alikes, on this page or a later version of it.
 type Traits struct {
 	// Row holds the runs of text of the row, list item or card around the control, in order.

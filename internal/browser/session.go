@@ -138,13 +138,6 @@ func (s *Session) Log(context.Context) ([]state.LogEntry, error) {
 	}), nil
 }
 
-// Response returns the answer that the current tab's document came with, or nil.
-func (s *Session) Response(ctx context.Context) (*Response, error) {
-	return onCurrentTab(ctx, s, func(t *tab) (*Response, error) {
-		return read(t.in, func() *Response { return t.main.responses[t.main.loader] }), nil
-	})
-}
-
 // DevTools returns the current tab's session, and the browser context that it is in.
 func (s *Session) DevTools(ctx context.Context) (cdp.Session, protocol.BrowserContextID, error) {
 	session, err := onCurrentTab(ctx, s, func(t *tab) (cdp.Session, error) { return t.session, nil })

@@ -126,10 +126,10 @@ func (r *run) aimAtRadio(s Step, aimed *aim, notFound error) error {
 		return notFound
 	}
 	radios := controlsWhere(r.page, func(c *state.Control) bool {
-		sameGroup := s.Target.Attributes["name"] != "" && traitsOf(c).Attributes["name"] == s.Target.Attributes["name"]
-		legend, name := wording.Of(traitsOf(c).Section), wordsOf(s.Target.Name)
+		sameGroup := s.Target.Attributes["name"] != "" && c.KnownTraits().Attributes["name"] == s.Target.Attributes["name"]
+		legend, name := wording.Of(c.KnownTraits().Section), wordsOf(s.Target.Name)
 		added := legend.Without(name, legend.Generic(), r.topic)
-		sameLabel := len(name.Without(legend)) == 0 && len(added.Weighty()) == 0 || sameName(traitsOf(c).Section, r.values.Fill(s.Target.Section))
+		sameLabel := len(name.Without(legend)) == 0 && len(added.Weighty()) == 0 || sameName(c.KnownTraits().Section, r.values.Fill(s.Target.Section))
 		return c.Role == "radio" && sameGroup && sameLabel && wording.Squeeze(c.Name) == aimed.action.Values[0]
 	})
 	if len(radios) != 1 || len(s.Target.Picks)+len(s.Target.Row) > 0 {

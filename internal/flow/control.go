@@ -46,22 +46,15 @@ func interchangeable(a, b string) bool {
 	return familyOf(a) == familyOf(b) || typedCombobox(a, b) || typedCombobox(b, a)
 }
 
-func traitsOf(c *state.Control) state.Traits {
-	if c.Traits == nil {
-		return state.Traits{}
-	}
-	return *c.Traits
-}
-
 // formAddress returns the address to which a control's form is sent, or "".
 func formAddress(c *state.Control) string {
-	_, address, _ := strings.Cut(traitsOf(c).Form, " ")
+	_, address, _ := strings.Cut(c.KnownTraits().Form, " ")
 	return address
 }
 
 // isSensitive reports a field whose value must never be stored.
 func isSensitive(c *state.Control) bool {
-	purpose := traitsOf(c).Attributes["autocomplete"]
+	purpose := c.KnownTraits().Attributes["autocomplete"]
 	return c.Role == "password" || slices.ContainsFunc([]string{"one-time-code", "cc-number", "cc-csc"}, func(word string) bool {
 		return strings.Contains(purpose, word)
 	})

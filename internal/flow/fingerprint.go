@@ -39,7 +39,7 @@ func (f frame) compare(pattern, address string) template.Fit {
 // fingerprint describes a control, given the views that there were of its page. An input that is in settled has
 // already chosen the page, so a heading that repeats it chooses nothing.
 func (f frame) fingerprint(c *state.Control, settled []string, views ...state.Page) *Target {
-	traits := traitsOf(c)
+	traits := c.KnownTraits()
 	t := &Target{Role: c.Role, Name: f.shown(c.Name), Section: f.shown(traits.Section), Landmark: traits.Landmark, Sensitive: isSensitive(c)}
 	if c.Href != "" {
 		t.Href = f.pattern(c.Href)
@@ -92,7 +92,7 @@ func rowShapes(general, row []string) []string {
 
 // anchors picks the texts that name a row which no input picks: a leading id, and the first text that is its own.
 func anchors(c *state.Control, views []state.Page) []string {
-	row := traitsOf(c).Row
+	row := c.KnownTraits().Row
 	isName := func(text string) bool { return sameName(text, c.Name) }
 	if isName(row[0]) && !slices.ContainsFunc(views, func(page state.Page) bool { return linesWith(page, c.Name) > 1 }) {
 		return nil
@@ -128,7 +128,7 @@ func linesWith(page state.Page, text string) (count int) {
 func (f frame) stableAttributes(c *state.Control) map[string]string {
 	stable := map[string]string{}
 	for _, name := range []string{"id", "name", "data-testid", "placeholder", "title", "value"} {
-		value := traitsOf(c).Attributes[name]
+		value := c.KnownTraits().Attributes[name]
 		if name == "value" && value == c.Name && c.Role == "button" {
 			continue // It is the label.
 		}

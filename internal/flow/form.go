@@ -71,7 +71,7 @@ func consequence(c *state.Control) string {
 }
 
 func (f frame) formState(button *state.Control, page state.Page, entered entries) *FormState {
-	if !traitsOf(button).Submits {
+	if !button.KnownTraits().Submits {
 		return nil
 	}
 	form := &FormState{Whole: seenWhole(page)}
@@ -94,7 +94,7 @@ func (r *run) checkForm(s Step, acted string, button *state.Control) error {
 		return slices.ContainsFunc(s.Form.Left, func(name string) bool { return wording.Of(r.values.Fill(name)).Equal(wording.Of(text)) })
 	}
 	for c := range r.page.Controls() {
-		if traitsOf(c).Form == "" || traitsOf(c).Form != traitsOf(button).Form {
+		if c.KnownTraits().Form == "" || c.KnownTraits().Form != button.KnownTraits().Form {
 			continue
 		}
 		if r.entered.lost(c) && s.Form.Whole && !left(c.Name) && c.Ref != acted {
@@ -104,7 +104,7 @@ func (r *run) checkForm(s Step, acted string, button *state.Control) error {
 			continue
 		}
 		// Another form may be sent to the same address, but hardly one under the same heading.
-		if isBlank(c) && s.Form.Whole && !left(c.Name) && traitsOf(c).Section == traitsOf(button).Section {
+		if isBlank(c) && s.Form.Whole && !left(c.Name) && c.KnownTraits().Section == button.KnownTraits().Section {
 			return diverged("the form has a new required field", "a complete form", fmt.Sprintf("%s is empty", describeControl(c)))
 		}
 		if chosen := consequence(c); chosen != "" && !left(chosen) {

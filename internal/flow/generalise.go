@@ -78,7 +78,7 @@ func (t *teacher) bindShortInputs(events []event) error {
 			inAddress = max(inAddress, strings.Count(t.values.GeneraliseAddress(e.action.URL, t.origin), template.Place(name, "")))
 			if c := e.target.Control; c != nil && (e.action.Text == value || slices.Contains(e.action.Values, value)) {
 				fields = append(fields, c.Ref)
-				if len(wording.OfCode(name).Shared(wording.OfCode(c.Name, traitsOf(c).Attributes["name"]))) > 0 {
+				if len(wording.OfCode(name).Shared(wording.OfCode(c.Name, c.KnownTraits().Attributes["name"]))) > 0 {
 					labelled = append(labelled, c.Ref)
 				}
 			}

@@ -153,7 +153,7 @@ func (r *run) guessedCode(ctx context.Context) error {
 }
 
 func isSearchField(c *state.Control) bool {
-	attributes := traitsOf(c).Attributes
+	attributes := c.KnownTraits().Attributes
 	return interchangeable(c.Role, "input") && (c.Role == "searchbox" || attributes["type"] == "search" ||
 		slices.Contains([]string{"q", "query", "search", "s"}, attributes["name"]) || slices.Contains(wording.Of(c.Name), "search"))
 }
@@ -171,7 +171,7 @@ func (r *run) guessedSearch(ctx context.Context, in intent) error {
 	}
 	fields := controlsWhere(r.page, isSearchField)
 	// Django and others put a filter for the menu beside the search for content.
-	if sent := slices.DeleteFunc(slices.Clone(fields), func(c *state.Control) bool { return traitsOf(c).Form == "" }); len(sent) > 0 {
+	if sent := slices.DeleteFunc(slices.Clone(fields), func(c *state.Control) bool { return c.KnownTraits().Form == "" }); len(sent) > 0 {
 		fields = sent
 	}
 	switch {
@@ -198,7 +198,7 @@ func (r *run) guessedForm(ctx context.Context, in intent) error {
 		if err != nil {
 			return err
 		}
-		if slices.Contains(fields, field) || len(fields) > 0 && traitsOf(field).Form != traitsOf(fields[0]).Form {
+		if slices.Contains(fields, field) || len(fields) > 0 && field.KnownTraits().Form != fields[0].KnownTraits().Form {
 			return needsAgent("the inputs do not each have their own field in one form")
 		}
 		steps, fields = append(steps, s), append(fields, field)
@@ -230,7 +230,7 @@ func (r *run) entryFor(name string) (Step, *state.Control, error) {
 	}
 	fields := labelled(func(c *state.Control) string { return c.Name })
 	if len(fields) == 0 {
-		fields = labelled(func(c *state.Control) string { return traitsOf(c).Attributes["name"] })
+		fields = labelled(func(c *state.Control) string { return c.KnownTraits().Attributes["name"] })
 	}
 	if len(fields) != 1 || familyOf(fields[0].Role) == fileInput {
 		return Step{}, nil, needsAgent("%d fields are labelled like the input %q, not one", len(fields), name)
@@ -252,7 +252,9 @@ func (r *run) entryFor(name string) (Step, *state.Control, error) {
 }
 
 func (r *run) guessedSubmit(ctx context.Context, field *state.Control) error {
-	buttons := controlsWhere(r.page, func(c *state.Control) bool { return traitsOf(c).Submits && traitsOf(c).Form == traitsOf(field).Form })
+	buttons := controlsWhere(r.page, func(c *state.Control) bool {
+		return c.KnownTraits().Submits && c.KnownTraits().Form == field.KnownTraits().Form
+	})
 	if len(buttons) != 1 {
 		return needsAgent("the form is filled in, and has %d buttons that submit it, not one", len(buttons))
 	}
@@ -260,7 +262,7 @@ func (r *run) guessedSubmit(ctx context.Context, field *state.Control) error {
 		return needsAgent("the form is filled in, and its %s does more than submit it", describeControl(buttons[0]))
 	}
 	before := r.page
-	if blank := firstControl(before, func(c *state.Control) bool { return isBlank(c) && traitsOf(c).Form == traitsOf(field).Form }); blank != nil {
+	if blank := firstControl(before, func(c *state.Control) bool { return isBlank(c) && c.KnownTraits().Form == field.KnownTraits().Form }); blank != nil {
 		return needsAgent("the form is filled in, but for the required %s", describeControl(blank))
 	}
 	if err := r.guessed(ctx, Step{Kind: action.Click, Target: r.exactly(buttons[0]), Form: r.formState(buttons[0], before, nil)}); err != nil {

@@ -108,7 +108,7 @@ func (m madeValue) isUsedBy(e event) bool {
 	if c := e.target.Control; c != nil && !isField(c.Role) {
 		inHref := mentions(strings.TrimPrefix(c.Href, template.Origin(c.Href)), m.value)
 		if !isShortNumber(m.value) || inHref {
-			texts = append(append(texts, c.Name), traitsOf(c).Row...)
+			texts = append(append(texts, c.Name), c.KnownTraits().Row...)
 		}
 	}
 	return slices.ContainsFunc(texts, func(text string) bool { return mentions(text, m.value) })

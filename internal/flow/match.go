@@ -154,11 +154,11 @@ func (s *search) settle(tied []match) (match, *doubt) {
 			return first, nil
 		}
 	}
-	oneRow := all(func(c *state.Control) bool { return slices.Equal(traitsOf(c).Row, traitsOf(first.control).Row) })
+	oneRow := all(func(c *state.Control) bool { return slices.Equal(c.KnownTraits().Row, first.control.KnownTraits().Row) })
 	if s.target.Among != Alone && len(s.target.Picks) == 0 && (oneRow || len(s.target.Row) == 0) {
 		for _, attribute := range []string{"name", "data-testid", "id", "value", "title"} {
 			want := s.target.Attributes[attribute]
-			having := slices.DeleteFunc(slices.Clone(tied), func(m match) bool { return traitsOf(m.control).Attributes[attribute] != want })
+			having := slices.DeleteFunc(slices.Clone(tied), func(m match) bool { return m.control.KnownTraits().Attributes[attribute] != want })
 			if want != "" && len(having) == 1 {
 				return having[0], nil
 			}
@@ -176,23 +176,23 @@ func (s *search) newTwinOf(c *state.Control) *state.Control {
 	if s.target.Among != Alone || s.namesakes[c.Name] == 1 {
 		return nil
 	}
-	own := traitsOf(c)
+	own := c.KnownTraits()
 	return firstControl(s.page, func(other *state.Control) bool {
-		its := traitsOf(other)
+		its := other.KnownTraits()
 		return other != c && other.Name == c.Name && other.Role == c.Role && (c.Href == "" || other.Href != c.Href) &&
 			its.Section == own.Section && its.Landmark == own.Landmark && its.Form == own.Form && slices.Equal(its.Row, own.Row)
 	})
 }
 
 func sameButton(a, b *state.Control) bool {
-	x, y := traitsOf(a), traitsOf(b)
+	x, y := a.KnownTraits(), b.KnownTraits()
 	return x.Submits && y.Submits && a.Name == b.Name && x.Form == y.Form && x.Row == nil && y.Row == nil &&
 		x.Attributes["name"] == y.Attributes["name"] && x.Attributes["value"] == y.Attributes["value"]
 }
 
 // picked reports whether each input that chose the target chooses this control.
 func (s *search) picked(c *state.Control) bool {
-	t, traits := s.target, traitsOf(c)
+	t, traits := s.target, c.KnownTraits()
 	for _, name := range t.Picks {
 		has := hasPlace(name)
 		var held bool
@@ -219,7 +219,7 @@ func (s *search) picked(c *state.Control) bool {
 
 // rowIsFor reports whether a control's row is the input's own, and not one that merely names it.
 func (s *search) rowIsFor(c *state.Control, name string) bool {
-	t, row := s.target, traitsOf(c).Row
+	t, row := s.target, c.KnownTraits().Row
 	pattern := t.Row[slices.IndexFunc(t.Row, hasPlace(name))]
 	if !slices.ContainsFunc(row, func(text string) bool { return holds(pattern, name, text, s.values) }) {
 		return false
@@ -239,7 +239,7 @@ func (s *search) isLabel(text string) bool {
 		s.rowTexts = map[string]int{}
 		var last []string
 		for _, c := range s.candidates {
-			row := traitsOf(c).Row
+			row := c.KnownTraits().Row
 			if len(row) == 0 || slices.Equal(row, last) || s.nameFit(c) == 0 {
 				continue
 			}
@@ -253,7 +253,7 @@ func (s *search) isLabel(text string) bool {
 }
 
 func (s *search) surroundings(c *state.Control) (score float64) {
-	t, traits := s.target, traitsOf(c)
+	t, traits := s.target, c.KnownTraits()
 	switch {
 	case sameName(s.values.Fill(t.Section), traits.Section) && t.Section != "":
 		score += sameSection
@@ -282,7 +282,7 @@ func (s *search) absence() *doubt {
 	}
 	var instead []string
 	for _, c := range s.candidates {
-		inPlace := s.sameCode(c) || s.hrefFit(c) == agrees || s.formFit(c) == agrees && traitsOf(c).Submits
+		inPlace := s.sameCode(c) || s.hrefFit(c) == agrees || s.formFit(c) == agrees && c.KnownTraits().Submits
 		if len(instead) < 3 && inPlace && s.picked(c) && !c.Is("disabled") {
 			instead = append(instead, describeControl(c))
 		}

@@ -34,7 +34,7 @@ func (s *search) formFit(c *state.Control) evidence {
 }
 
 func (s *search) attributeFit(c *state.Control, name string) evidence {
-	want, got := s.target.Attributes[name], traitsOf(c).Attributes[name]
+	want, got := s.target.Attributes[name], c.KnownTraits().Attributes[name]
 	switch {
 	case want == "" || got == "":
 		return unknown
@@ -54,7 +54,7 @@ func (s *search) sameCode(c *state.Control) bool {
 
 // sameFunction reports evidence, other than its name, that the control does what the target did.
 func (s *search) sameFunction(c *state.Control) bool {
-	sameSubmit := s.formFit(c) == agrees && traitsOf(c).Submits && s.target.Attributes["name"] == traitsOf(c).Attributes["name"] &&
+	sameSubmit := s.formFit(c) == agrees && c.KnownTraits().Submits && s.target.Attributes["name"] == c.KnownTraits().Attributes["name"] &&
 		s.attributeFit(c, "value") != differs
 	return s.hrefFit(c) == agrees || s.sameCode(c) || sameSubmit
 }
@@ -77,7 +77,7 @@ func (s *search) objection(c *state.Control, name float64) string {
 
 // rowObjection checks a row that no input picks.
 func (s *search) rowObjection(c *state.Control) string {
-	t, row := s.target, traitsOf(c).Row
+	t, row := s.target, c.KnownTraits().Row
 	if len(t.Picks) > 0 {
 		return ""
 	}
@@ -87,7 +87,7 @@ func (s *search) rowObjection(c *state.Control) string {
 	}
 	for _, anchor := range t.Row {
 		want := s.values.Fill(anchor)
-		if !slices.ContainsFunc(append(row, traitsOf(c).Section), func(text string) bool { return sameName(text, want) }) {
+		if !slices.ContainsFunc(append(row, c.KnownTraits().Section), func(text string) bool { return sameName(text, want) }) {
 			return fmt.Sprintf("its row is not that of %q", want)
 		}
 	}
@@ -110,7 +110,7 @@ func (s *search) destinationObjection(c *state.Control) string {
 	if pattern == "" || address == "" || s.compare(pattern, address) == template.SamePage {
 		return ""
 	}
-	data := wording.Of(append(traitsOf(c).Row, s.values.Fill(s.target.Name))...)
+	data := wording.Of(append(c.KnownTraits().Row, s.values.Fill(s.target.Name))...)
 	gained := pathWords(s.pattern(address)).Without(pathWords(pattern), data, pathWords(s.page.URL))
 	site := template.Origin(pattern)
 	switch {
@@ -125,7 +125,7 @@ func (s *search) destinationObjection(c *state.Control) string {
 
 // codeObjection finds a label that has moved to another field, or a field that the site now takes for something else.
 func (s *search) codeObjection(c *state.Control) string {
-	t, attributes := s.target, traitsOf(c).Attributes
+	t, attributes := s.target, c.KnownTraits().Attributes
 	for _, name := range []string{"name", "value"} {
 		if s.attributeFit(c, name) != differs || name == "value" && (len(t.Picks) > 0 || sameName(attributes[name], c.Name)) {
 			continue
@@ -142,7 +142,7 @@ func (s *search) codeObjection(c *state.Control) string {
 }
 
 func (s *search) sectionWords(c *state.Control) wording.Words {
-	return wordsOf(s.values.GeneraliseShown(wording.Squeeze(traitsOf(c).Section)))
+	return wordsOf(s.values.GeneraliseShown(wording.Squeeze(c.KnownTraits().Section)))
 }
 
 func (s *search) sectionFits(c *state.Control) bool {
@@ -153,7 +153,7 @@ func (s *search) sectionFits(c *state.Control) bool {
 
 // placeObjection finds a namesake in another part of the page.
 func (s *search) placeObjection(c *state.Control) string {
-	t, traits := s.target, traitsOf(c)
+	t, traits := s.target, c.KnownTraits()
 	proven := s.sameFunction(c)
 	if (t.Landmark == "dialog") != (traits.Landmark == "dialog") && !proven && s.formFit(c) != agrees {
 		return "only one of them is in a dialog"
@@ -168,7 +168,7 @@ func (s *search) placeObjection(c *state.Control) string {
 	elsewhere := fmt.Sprintf("it is under %q, not %q", traits.Section, want)
 	gained := s.sectionWords(c).Without(wordsOf(t.Section, t.Name), s.topic)
 	stillThere := slices.ContainsFunc(s.page.Headings, func(heading string) bool { return sameName(heading, want) }) ||
-		firstControl(s.page, func(other *state.Control) bool { return sameName(traitsOf(other).Section, want) }) != nil
+		firstControl(s.page, func(other *state.Control) bool { return sameName(other.KnownTraits().Section, want) }) != nil
 	switch {
 	case len(s.newDeeds(gained)) > 0:
 		return elsewhere

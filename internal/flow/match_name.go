@@ -38,7 +38,7 @@ func (s *search) nameFit(c *state.Control) float64 {
 	switch {
 	case len(template.Names(t.Name)) > 0 || t.Name == "":
 		return s.recordNameFit(c, added, dropped)
-	case isNamedByCode(t.Name, t.Attributes) || isNamedByCode(c.Name, traitsOf(c).Attributes):
+	case isNamedByCode(t.Name, t.Attributes) || isNamedByCode(c.Name, c.KnownTraits().Attributes):
 		// It has gained or lost its label. One word in common is all the wording that there is to compare.
 		if s.sameCode(c) && len(was.Shared(is)) > 0 && len(added.Weighty())+len(dropped.Deeds()) == 0 {
 			return reworded
@@ -48,7 +48,7 @@ func (s *search) nameFit(c *state.Control) float64 {
 		return 0
 	case len(added) == 0 && len(dropped) == 0 && inSameOrder(want, name):
 		return sameMeaning
-	case savesOrCreates(want, name, added, dropped) && traitsOf(c).Submits && s.sameFunction(c):
+	case savesOrCreates(want, name, added, dropped) && c.KnownTraits().Submits && s.sameFunction(c):
 		return reworded
 	case len(added.Weighty()) > 0 || len(dropped.Weighty()) > 0 || len(was.Shared(is)) == 0:
 		return 0
@@ -68,7 +68,7 @@ func isNamedByCode(name string, attributes map[string]string) bool {
 // recordNameFit judges a control that has no name, or one with an input in it. The rest may be the record's data.
 func (s *search) recordNameFit(c *state.Control, added, dropped wording.Words) float64 {
 	t := s.target
-	data := wording.Of(slices.DeleteFunc(slices.Clone(traitsOf(c).Row), func(text string) bool { return sameName(text, c.Name) })...)
+	data := wording.Of(slices.DeleteFunc(slices.Clone(c.KnownTraits().Row), func(text string) bool { return sameName(text, c.Name) })...)
 	added = added.Without(data)
 	switch {
 	case len(added) == 0 && len(dropped) == 0 && t.Name != "":

@@ -35,7 +35,7 @@ func purposeOf(e event, earlier []event) Purpose {
 	caused := len(earlier) > 0 && earlier[len(earlier)-1].inPlace() && earlier[len(earlier)-1].target.Activates != nil
 	notice := overlay{isDialog: true, text: e.target.Surroundings}
 	aboutCookies := slices.Contains(wording.Tokens(e.target.Surroundings), "cookies")
-	if after == nil && !caused && len(traitsOf(c).Row) == 0 && (notice.isClosedBy(c) || aboutCookies) && (!e.wrote() || traitsOf(c).Landmark == "dialog" || aboutCookies) {
+	if after == nil && !caused && len(c.KnownTraits().Row) == 0 && (notice.isClosedBy(c) || aboutCookies) && (!e.wrote() || c.KnownTraits().Landmark == "dialog" || aboutCookies) {
 		return Dismiss
 	}
 	return ""
@@ -65,7 +65,7 @@ func (r *run) isOnPage(t *Target) bool {
 func (r *recovery) unfold(ctx context.Context) (opened bool, err error) {
 	const mostSections = 3
 	closed := controlsWhere(r.page, func(c *state.Control) bool {
-		return c.Role == "summary" && !c.Is("expanded") && !r.tried[c.Ref] && len(traitsOf(c).Row) == 0 && len(wording.Of(c.Name).Deeds()) == 0
+		return c.Role == "summary" && !c.Is("expanded") && !r.tried[c.Ref] && len(c.KnownTraits().Row) == 0 && len(wording.Of(c.Name).Deeds()) == 0
 	})
 	if len(closed) == 0 || len(closed) > mostSections || !r.spend() {
 		return false, nil

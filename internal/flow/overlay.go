@@ -33,7 +33,7 @@ type overlay struct {
 }
 
 func overlayOf(page state.Page, covered bool) (o overlay) {
-	inDialog := func(c *state.Control) bool { return traitsOf(c).Landmark == "dialog" }
+	inDialog := func(c *state.Control) bool { return c.KnownTraits().Landmark == "dialog" }
 	o.controls = controlsWhere(page, inDialog)
 	opening := slices.IndexFunc(page.Lines, func(l state.Line) bool { return l.Kind == state.Region && strings.Contains(l.Note, "dialog") })
 	if o.isDialog = len(o.controls) > 0 || opening >= 0; opening >= 0 && len(o.controls) == 0 {
@@ -41,7 +41,7 @@ func overlayOf(page state.Page, covered bool) (o overlay) {
 	} else if !o.isDialog && covered {
 		// In a row or a form, "Close" and "×" are about a record.
 		o.controls = controlsWhere(page, func(c *state.Control) bool {
-			return len(traitsOf(c).Row) == 0 && traitsOf(c).Form == "" && c.Href == ""
+			return len(c.KnownTraits().Row) == 0 && c.KnownTraits().Form == "" && c.Href == ""
 		})
 		o.controls = slices.DeleteFunc(o.controls, func(c *state.Control) bool { return !o.isClosedBy(c) })
 		if len(o.controls) != 1 {

@@ -96,7 +96,7 @@ func sameControl(a, b *state.Control) bool {
 	if a == nil || b == nil {
 		return false
 	}
-	x, y := traitsOf(a), traitsOf(b)
+	x, y := a.KnownTraits(), b.KnownTraits()
 	return a.Ref == b.Ref || a.Role == b.Role && a.Name == b.Name && x.Section == y.Section && x.Form != "" && y.Form != "" &&
 		x.Attributes["name"] == y.Attributes["name"] && x.Attributes["id"] == y.Attributes["id"] && slices.Equal(x.Row, y.Row)
 }

@@ -19,11 +19,11 @@ func saysSignIn(texts ...string) bool { return slices.Contains(wording.OfCode(te
 
 func isSignInPage(page state.Page) bool {
 	passwords := controlsWhere(page, isPasswordField)
-	if len(passwords) != 1 || traitsOf(passwords[0]).Attributes["autocomplete"] == "new-password" {
+	if len(passwords) != 1 || passwords[0].KnownTraits().Attributes["autocomplete"] == "new-password" {
 		return false
 	}
 	signsIn := func(c *state.Control) bool { return familyOf(c.Role) == pressed && c.Href == "" && saysSignIn(c.Name) }
-	return traitsOf(passwords[0]).Attributes["autocomplete"] == "current-password" && !offersSignOut(page) ||
+	return passwords[0].KnownTraits().Attributes["autocomplete"] == "current-password" && !offersSignOut(page) ||
 		firstControl(page, signsIn) != nil || saysSignIn(append([]string{withoutQuery(page.URL), page.Title}, page.Headings...)...)
 }
 
@@ -62,8 +62,8 @@ func signsIn(events []event, typing int) bool {
 	if end < 0 || slices.ContainsFunc(e.views(), func(page state.Page) bool { return len(controlsWhere(page, isPasswordField)) > 1 }) {
 		return false
 	}
-	purpose, button := traitsOf(e.target.Control).Attributes["autocomplete"], events[typing+end].target.Activates
-	return purpose != "new-password" && (saysSignIn(withoutQuery(e.target.PageURL), e.outcome.Page.Title, traitsOf(e.target.Control).Section) ||
+	purpose, button := e.target.Control.KnownTraits().Attributes["autocomplete"], events[typing+end].target.Activates
+	return purpose != "new-password" && (saysSignIn(withoutQuery(e.target.PageURL), e.outcome.Page.Title, e.target.Control.KnownTraits().Section) ||
 		button != nil && saysSignIn(button.Name, withoutQuery(formAddress(button))) ||
 		purpose == "current-password" && !offersSignOut(e.outcome.Page))
 }
@@ -83,7 +83,7 @@ func entersCode(e event, s Step) bool {
 }
 
 func isCodeField(c *state.Control) bool {
-	return traitsOf(c).Attributes["autocomplete"] == "one-time-code" || len(wording.Of(c.Name).Shared(wording.Of("code passcode otp totp"))) > 0
+	return c.KnownTraits().Attributes["autocomplete"] == "one-time-code" || len(wording.Of(c.Name).Shared(wording.Of("code passcode otp totp"))) > 0
 }
 
 // signInEnd returns the index after the sign-in that starts at i, or i when none does.
@@ -226,7 +226,7 @@ func (r *run) guessSignIn(secrets []string) ([]Step, error) {
 	}
 	secret := firstControl(r.page, isPasswordField)
 	names := controlsWhere(r.page, func(c *state.Control) bool {
-		return familyOf(c.Role) == typedInto && traitsOf(c).Form == traitsOf(secret).Form && !isSearchField(c)
+		return familyOf(c.Role) == typedInto && c.KnownTraits().Form == secret.KnownTraits().Form && !isSearchField(c)
 	})
 	user, pass := r.credential(secrets, "user", "email", "login", "account"), r.credential(secrets, "pass", "pw")
 	if len(names) > 1 || pass == "" || len(names) == 1 && user == "" {

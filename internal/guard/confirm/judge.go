@@ -38,7 +38,7 @@ func judge(a action.Action, t action.Target) verdict {
 		return judgeChoice(a, t)
 	case a.Gesture == action.Hover || a.Gesture == action.RightClick:
 		return verdict{}
-	case t.Activates != nil && (t.Control == nil || t.Control.Ref == t.Activates.Ref || traitsOf(t.Activates).Submits):
+	case t.Activates != nil && (t.Control == nil || t.Control.Ref == t.Activates.Ref || t.Activates.KnownTraits().Submits):
 		return judgeControl(t)
 	}
 	return judgeEnter(t)
@@ -46,11 +46,11 @@ func judge(a action.Action, t action.Target) verdict {
 
 // judgeEnter judges Enter in a field that has no submit button, where only the page's script knows what it does.
 func judgeEnter(t action.Target) verdict {
-	if t.Control == nil || said("trifle").In(phrase.Split(t.Control.Name)) || traitsOf(t.Control).Attributes["type"] == "search" {
+	if t.Control == nil || said("trifle").In(phrase.Split(t.Control.Name)) || t.Control.KnownTraits().Attributes["type"] == "search" {
 		return verdict{}
 	}
-	traits := traitsOf(t.Control)
-	if t.Activates != nil && slices.Equal(traitsOf(t.Activates).Row, traits.Row) {
+	traits := t.Control.KnownTraits()
+	if t.Activates != nil && slices.Equal(t.Activates.KnownTraits().Row, traits.Row) {
 		return judgeControl(t)
 	}
 	for _, label := range t.Beside {
@@ -93,7 +93,7 @@ func judgeChoice(a action.Action, t action.Target) verdict {
 	if t.Control == nil {
 		return verdict{}
 	}
-	if t.Control.Role == "select" && traitsOf(t.Control).Form != "" && !t.Scripted {
+	if t.Control.Role == "select" && t.Control.KnownTraits().Form != "" && !t.Scripted {
 		return verdict{}
 	}
 	v := firstCommand(slices.Concat(t.Chosen, a.Values))
@@ -135,7 +135,7 @@ func isSigned(address string) bool {
 }
 
 func byName(c *state.Control, surroundings string) deed {
-	name, traits := said("filler").Trim(phrase.Split(c.Name)), traitsOf(c)
+	name, traits := said("filler").Trim(phrase.Split(c.Name)), c.KnownTraits()
 	if said("light").Starts(name) && isDraft(name, traits, surroundings) {
 		return ""
 	}
@@ -168,7 +168,7 @@ func isDraft(name phrase.Words, traits state.Traits, surroundings string) bool {
 
 // byContext judges a control whose own name says little, such as "OK".
 func byContext(t action.Target) deed {
-	c, traits := t.Activates, traitsOf(t.Activates)
+	c, traits := t.Activates, t.Activates.KnownTraits()
 	name := phrase.Split(c.Name)
 	if said("negation").Starts(name) || said("negation anywhere").In(name) {
 		return ""
@@ -196,7 +196,7 @@ func byContext(t action.Target) deed {
 
 // byBill finds a form that takes a card, or a total that is agreed to.
 func byBill(t action.Target, answers, agrees bool) deed {
-	takesCard := traitsOf(t.Activates).Submits && said("card").In(phrase.Split(t.Surroundings)) && len(amountsIn(t.Surroundings)) > 0
+	takesCard := t.Activates.KnownTraits().Submits && said("card").In(phrase.Split(t.Surroundings)) && len(amountsIn(t.Surroundings)) > 0
 	if answers && takesCard || agrees && totalIn(t.Surroundings) != "" {
 		return pays
 	}
@@ -223,10 +223,3 @@ func byDestination(traits state.Traits) deed {
 }
 
 func isNear(surroundings string, lines int) bool { return strings.Count(surroundings, "\n") < lines }
-
-func traitsOf(c *state.Control) state.Traits {
-	if c == nil || c.Traits == nil {
-		return state.Traits{}
-	}
-	return *c.Traits
-}

@@ -46,7 +46,7 @@ func question(s *step.Step, v verdict, shown sight) ask.Question {
 
 func particulars(s *step.Step, v verdict, shown sight) (lines []string) {
 	t, typed := s.Target, s.Action.Kind == action.Type
-	traits := traitsOf(cmp.Or(t.Activates, t.Control))
+	traits := cmp.Or(t.Activates, t.Control).KnownTraits()
 	if where := cmp.Or(strings.Join(traits.Row, " "), traits.Section); where != "" {
 		lines = append(lines, "It stands at: "+quote(where))
 	}

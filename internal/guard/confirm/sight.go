@@ -48,7 +48,7 @@ func (s sight) essentials() []string {
 	facts := append([]string{s.page.Tab, s.page.Document, t.PageURL, t.FrameURL, fmt.Sprint(t.Dialog, t.Chosen, t.Beside)}, amountsIn(s.text())...)
 	for _, c := range []*state.Control{t.Control, t.Activates} {
 		if c != nil {
-			facts = append(facts, c.Ref, c.Name, c.Href, traitsOf(c).Form)
+			facts = append(facts, c.Ref, c.Name, c.Href, c.KnownTraits().Form)
 		}
 	}
 	for c := range s.page.Controls() {

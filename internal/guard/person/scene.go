@@ -157,7 +157,7 @@ func (s *scene) addControl(c *state.Control, besideText bool) bool {
 	case "password":
 		s.passwords = append(s.passwords, c)
 	case "input", "number", "textbox", "textarea", "editor":
-		if attributes := traitsOf(c).Attributes; attributes["type"] != "search" && !said("search").Starts(phrase.Split(c.Name)) && attributes["name"] != "q" {
+		if attributes := c.KnownTraits().Attributes; attributes["type"] != "search" && !said("search").Starts(phrase.Split(c.Name)) && attributes["name"] != "q" {
 			s.fields = append(s.fields, c)
 		}
 	case "checkbox":
@@ -173,19 +173,12 @@ func (s *scene) addControl(c *state.Control, besideText bool) bool {
 }
 
 func inMargin(c *state.Control) bool {
-	return slices.Contains([]string{"nav", "header", "footer", "aside"}, traitsOf(c).Landmark)
-}
-
-func traitsOf(c *state.Control) state.Traits {
-	if c.Traits == nil {
-		return state.Traits{}
-	}
-	return *c.Traits
+	return slices.Contains([]string{"nav", "header", "footer", "aside"}, c.KnownTraits().Landmark)
 }
 
 // describedAs returns all that a field is called, for people and in the markup.
 func describedAs(c *state.Control) phrase.Words {
-	attributes := traitsOf(c).Attributes
+	attributes := c.KnownTraits().Attributes
 	return phrase.Split(strings.Join([]string{c.Name, attributes["name"], attributes["id"], attributes["placeholder"], attributes["autocomplete"], attributes["type"]}, " "))
 }
 

@@ -27,16 +27,16 @@ func (s *scene) signInField() *state.Control {
 
 func (s *scene) asksForName(field *state.Control) bool {
 	hasButton := slices.ContainsFunc(s.buttons, func(c *state.Control) bool { return !inMargin(c) && said("sign in").Is(phrase.Split(c.Name)) })
-	declared := strings.Contains(traitsOf(field).Attributes["autocomplete"], "username")
+	declared := strings.Contains(field.KnownTraits().Attributes["autocomplete"], "username")
 	return s.titled("sign in") && !named(s.buttons, "saving") && !said("not wall").In(s.lead) || said("greeting").Is(s.lead) && declared || hasButton && (declared || s.subtitled("sign in"))
 }
 
 // signsIn tells a sign-in's password from one that is being chosen, or that confirms a change of settings.
 func (s *scene) signsIn(password *state.Control) bool {
-	traits := traitsOf(password)
+	traits := password.KnownTraits()
 	ofItsForm := func(controls []*state.Control) []*state.Control {
 		return slices.DeleteFunc(slices.Clone(controls), func(c *state.Control) bool {
-			return traitsOf(c).Form != traits.Form || traitsOf(c).Section != traits.Section && len(s.passwords) > 1
+			return c.KnownTraits().Form != traits.Form || c.KnownTraits().Section != traits.Section && len(s.passwords) > 1
 		})
 	}
 	fields, buttons := ofItsForm(s.fields), ofItsForm(s.buttons)

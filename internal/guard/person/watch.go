@@ -72,7 +72,7 @@ func (p Policy) Notice(ctx context.Context, browser Observer, page state.Page) *
 }
 
 func formAddress(field *state.Control) string {
-	form := traitsOf(field).Form
+	form := field.KnownTraits().Form
 	return form[strings.IndexByte(form, ' ')+1:]
 }
 
