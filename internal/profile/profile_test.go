@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"testing/synctest"
 )
 
@@ -64,5 +65,17 @@ func TestAProfileKeepsToOneBrowser(t *testing.T) {
 	os.Remove(first)
 	if path, lost, err := p.browser(findSecond, false); path != second || !strings.Contains(lost, "may be lost") || err != nil {
 		t.Errorf("once the first is gone: got %s, %q, %v", path, lost, err)
+	}
+}
+
+func TestAReleasedProfileKeepsItsBrowser(t *testing.T) {
+	const released = `{"version":1,"browser":"/usr/bin/chromium","owner":"pilothouse browse (process 12219, since Jan 2 08:38)"}`
+	home := t.TempDir()
+	if err := os.CopyFS(home, fstest.MapFS{"profiles/work/profile.json": {Data: []byte(released)}}); err != nil {
+		t.Fatal(err)
+	}
+	p := hold(t, home)
+	if r, err := p.read(); r.Browser != "/usr/bin/chromium" || p.dataDir() != filepath.Join(home, "profiles", "work", "data") {
+		t.Errorf("got %+v in %s, %v", r, p.dataDir(), err)
 	}
 }
