@@ -22,7 +22,7 @@ func Write(path string, content []byte, mode fs.FileMode) error {
 func Stream(path string, mode fs.FileMode, write func(io.Writer) error) error {
 	temporary, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
 	if err != nil {
-		return err
+		return &fs.PathError{Op: "write", Path: path, Err: errors.Unwrap(err)} // The temporary name means nothing to a user.
 	}
 	defer os.Remove(temporary.Name())
 	if old, err := os.Stat(path); err == nil {

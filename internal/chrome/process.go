@@ -72,6 +72,9 @@ func Start(ctx context.Context, options Options) (*Process, error) {
 	defer cancel()
 	if _, err := cdp.Call(ctx, p.Conn.Session(""), browser.GetVersion, cdp.None{}); err != nil {
 		_ = p.Close()
+		if strings.Contains(string(output), "Missing X server") {
+			return nil, errors.New("the browser did not start: there is no screen here to show its window on. Let it run hidden (headless), or set DISPLAY")
+		}
 		return nil, fmt.Errorf("the browser %s did not start: %w\n%s", options.Path, err, strings.TrimSpace(string(output)))
 	}
 	return p, nil

@@ -45,7 +45,6 @@ func batchCommand() *cobra.Command {
   pilothouse batch invoice --inputs march.csv --dry-run
   pilothouse batch invoice --inputs march.csv --out results.csv --rerun 18,24
   pilothouse batch invoice.json --inputs march.csv --out results.csv --database postgres://db/jobs`,
-		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeFlow,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := o.parse(cmd); err != nil {
@@ -56,7 +55,7 @@ func batchCommand() *cobra.Command {
 	}
 	flags, plan := cmd.Flags(), &o.Plan
 	flags.StringVar(&o.inputs, "inputs", "", "the rows, as CSV or JSON Lines; - reads standard input")
-	flags.StringVar(&o.out, "out", "-", "the results, as .csv, .tsv, .jsonl or .json; - prints JSON Lines")
+	flags.StringVarP(&o.out, "out", "o", "-", "the results, as .csv, .tsv, .jsonl or .json; - prints JSON Lines")
 	flags.BoolVar(&o.dryRun, "dry-run", false, "print the rows as they are read, and run none")
 	flags.BoolVarP(&o.yes, "yes", "y", false, "take the flow's irreversible steps, for every row")
 	flags.Float64Var(&plan.Rate, "rate", defaultRate, "the most rows that start in a minute on a host; 0 is no limit, the default on loopback")

@@ -1,14 +1,10 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -16,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pilothouse-dev/pilothouse/internal/app"
-	"github.com/pilothouse-dev/pilothouse/internal/atomicfile"
 	"github.com/pilothouse-dev/pilothouse/internal/batch"
 	"github.com/pilothouse-dev/pilothouse/internal/flow"
 	"github.com/pilothouse-dev/pilothouse/internal/queue"
@@ -60,7 +55,7 @@ func (o *batchOptions) see(cmd *cobra.Command, a *app.App, b queue.Batch) error 
 		return err
 	}
 	s := summary{rows: map[flow.Status]int{}, earlier: first.Rows[flow.Done], paused: last.Paused, took: time.Since(meter.started), inputs: o.results.Inputs}
-	if err := o.writeOut(cmd, func(out io.Writer) error { return o.results.Write(lasting, out, b, s.add) }); err != nil {
+	if err := writeOut(cmd, o.out, func(out io.Writer) error { return o.results.Write(lasting, out, b, s.add) }); err != nil {
 		meter.say(fmt.Sprintf("The results could not be written, and the same command will try again: %v", err))
 		return errReported
 	}
@@ -82,21 +77,6 @@ func (o *batchOptions) interrupt(ctx context.Context, b queue.Batch, meter *mete
 		_, err = b.Wait(ctx, meter.show)
 	}
 	return err
-}
-
-func (o *batchOptions) writeOut(cmd *cobra.Command, write func(io.Writer) error) error {
-	if o.out == "-" {
-		return write(cmd.OutOrStdout())
-	}
-	if info, err := os.Stat(o.out); err == nil && !info.Mode().IsRegular() {
-		device, err := os.OpenFile(o.out, os.O_WRONLY, 0)
-		if err != nil {
-			return err
-		}
-		return errors.Join(write(device), device.Close())
-	}
-	linked, _ := filepath.EvalSymlinks(o.out)
-	return atomicfile.Stream(cmp.Or(linked, o.out), 0o644, write)
 }
 
 // meter shows a bar on a terminal, and a line now and then in a log.

@@ -23,7 +23,6 @@ func bridgeCommand() *cobra.Command {
 			"\"pilothouse serve\" sees them. Only pages on localhost may connect, unless you list others.",
 		Example: `  pilothouse bridge
   pilothouse bridge --port 5300 --allow-origin https://shop.test`,
-		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			settings, err := config.Load(cmd.Flags())
 			if err != nil {

@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"image/jpeg"
+	"image/png"
+	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -13,6 +16,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/pilothouse-dev/pilothouse/internal/app"
+	"github.com/pilothouse-dev/pilothouse/internal/atomicfile"
 	"github.com/pilothouse-dev/pilothouse/internal/config"
 	"github.com/pilothouse-dev/pilothouse/internal/shell"
 	"github.com/pilothouse-dev/pilothouse/internal/terminal"
@@ -25,7 +29,7 @@ type browseOptions struct {
 	asJSON  bool
 }
 
-func browseCommand() *cobra.Command {
+func browseCommand(withTools bool) *cobra.Command {
 	var options browseOptions
 	cmd := &cobra.Command{
 		Use:   "browse",
@@ -45,8 +49,7 @@ func browseCommand() *cobra.Command {
 	flags.DurationVar(&options.idle, "idle", 15*time.Minute, "how long an unused browser stays open")
 	flags.BoolVar(&options.asJSON, "json", false, "print JSON")
 	cmd.AddCommand(holdCommand(&options))
-	// Deriving the commands takes a few milliseconds, which the server's start should not pay.
-	if slices.Contains(os.Args, "browse") {
+	if withTools {
 		cobra.CheckErr(options.addToolCommands(cmd))
 	}
 	return cmd
@@ -74,7 +77,7 @@ func (o *browseOptions) addToolCommands(browse *cobra.Command) error {
 func (o *browseOptions) toolCommand(definition tool.Definition, group string) *cobra.Command {
 	command := shell.CommandFor(definition)
 	summary, _, _ := strings.Cut(definition.Description, ". ")
-	var picturePath string
+	isScreenshot, picturePath := definition.Name == "browser_screenshot", ""
 	cmd := &cobra.Command{
 		Use: command.Usage(), GroupID: group,
 		// Replies name tools as MCP does.
@@ -85,6 +88,9 @@ func (o *browseOptions) toolCommand(definition tool.Definition, group string) *c
 			return command.Choices(len(words)), cobra.ShellCompDirectiveDefault
 		},
 		RunE: func(cmd *cobra.Command, words []string) error {
+			if isScreenshot && len(words) > 0 {
+				picturePath = words[0]
+			}
 			arguments, err := command.Arguments(words, cmd.Flags())
 			if err != nil {
 				return usageError{err}
@@ -101,7 +107,8 @@ func (o *browseOptions) toolCommand(definition tool.Definition, group string) *c
 		},
 	}
 	command.AddFlags(cmd.Flags())
-	if definition.Name == "browser_screenshot" {
+	if isScreenshot {
+		cmd.Use += " [FILE]"
 		cmd.Flags().StringVarP(&picturePath, "output", "o", "", "the `file` to write (default: a new one in the temporary folder)")
 	}
 	return cmd
@@ -111,9 +118,12 @@ func (o *browseOptions) toolCommand(definition tool.Definition, group string) *c
 func (o *browseOptions) print(cmd *cobra.Command, reply tool.Reply, err error, picturePath string) error {
 	failure, failed := errors.AsType[shell.Failure](err)
 	if failed {
-		reply.Text, err = string(failure), errReported
+		reply.Text = string(failure)
 	} else if err != nil {
 		return err
+	}
+	if failed = failed || reply.Unfinished; failed {
+		err = errReported
 	}
 	files := []string{}
 	for _, picture := range reply.JPEG {
@@ -138,7 +148,13 @@ func (o *browseOptions) print(cmd *cobra.Command, reply tool.Reply, err error, p
 }
 
 func savePicture(picture []byte, path string) (string, error) {
-	if path != "" {
+	if strings.EqualFold(filepath.Ext(path), ".png") {
+		decoded, err := jpeg.Decode(bytes.NewReader(picture))
+		if err != nil {
+			return "", err
+		}
+		return path, atomicfile.Stream(path, 0o644, func(file io.Writer) error { return png.Encode(file, decoded) })
+	} else if path != "" {
 		return path, os.WriteFile(path, picture, 0o644)
 	}
 	file, err := os.CreateTemp("", "pilothouse-*.jpg")

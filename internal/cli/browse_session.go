@@ -23,7 +23,7 @@ import (
 // holdCommand is the background process.
 func holdCommand(o *browseOptions) *cobra.Command {
 	return &cobra.Command{
-		Use: "hold", Hidden: true, Args: cobra.NoArgs,
+		Use: "hold", Hidden: true,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return withApp(cmd, func(a *app.App) error {
 				address, terms, err := o.locate(cmd, a.Settings)

@@ -15,7 +15,6 @@ func demoCommand() *cobra.Command {
 		Long: "A scripted agent uses the real server on a small built-in app, and everything that it reads is printed. " +
 			"Nothing is kept, and nothing leaves this machine.",
 		Example: "  pilothouse demo\n  pilothouse demo --window",
-		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			settings, err := config.Load(cmd.Flags())
 			if err != nil {

@@ -27,7 +27,6 @@ func devCommand() *cobra.Command {
 		Long: "Open a window on a running app, with the feedback toolbar in it. The app is not changed and no port is opened.\n" +
 			"Your coding agent reads the notes through the feedback tools, and may visit this one origin while the window is open.",
 		Example: "  pilothouse dev localhost:5173\n  pilothouse dev 3000 --stability --profile shop",
-		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			typed := args[0]
 			if port := strings.TrimPrefix(typed, ":"); port != "" && strings.Trim(port, "0123456789") == "" {

@@ -27,7 +27,6 @@ func doctorCommand() *cobra.Command {
 		Example: `  pilothouse doctor
   pilothouse doctor --fix
   pilothouse doctor --target=codex --location=local --json`,
-		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			checks := []doctor.Check{}
 			err := flags.examine(cmd, d, func(check doctor.Check) {
@@ -50,6 +49,7 @@ func doctorCommand() *cobra.Command {
 	flags.addTarget(cmd, "those with an entry")
 	flags.addLocation(cmd, "all", "global", "local")
 	jsonFlag(cmd, &flags.asJSON)
+	config.AddFlags(cmd.Flags(), "CHROME", "HEADLESS", "HOME")
 	return cmd
 }
 
@@ -67,7 +67,7 @@ func (f *clientFlags) examine(cmd *cobra.Command, d doctor.Doctor, report func(d
 	if which.Targets, err = f.clients(cmd, func() []install.Client { return nil }); err != nil {
 		return err
 	}
-	d.Settings, err = config.Load(nil)
+	d.Settings, err = config.Load(cmd.Flags())
 	d.Log = cmd.ErrOrStderr()
 	check := doctor.CheckSettings(d.Settings, err)
 	if report(check); check.Status == doctor.Failed {

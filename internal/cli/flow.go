@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strconv"
@@ -14,7 +15,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pilothouse-dev/pilothouse/internal/app"
-	"github.com/pilothouse-dev/pilothouse/internal/atomicfile"
 	"github.com/pilothouse-dev/pilothouse/internal/config"
 	"github.com/pilothouse-dev/pilothouse/internal/flow"
 	"github.com/pilothouse-dev/pilothouse/internal/terminal"
@@ -37,7 +37,11 @@ func flowCommand() *cobra.Command {
 func onMemory(cmd *cobra.Command, work func(memory flow.Memory, args []string) error) *cobra.Command {
 	config.AddFlags(cmd.Flags(), "HOME")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return withApp(cmd, func(a *app.App) error { return work(a.Memory(), args) })
+		err := withApp(cmd, func(a *app.App) error { return work(a.Memory(), args) })
+		if errors.Is(err, flow.ErrNotFound) {
+			return fmt.Errorf("%w; `pilothouse flow list` and `pilothouse runs` show what there is", err)
+		}
+		return err
 	}
 	return cmd
 }
@@ -56,13 +60,13 @@ func completeFlow(cmd *cobra.Command, args []string, _ string) (names []cobra.Co
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
-func newTable(cmd *cobra.Command) *tabwriter.Writer {
-	return tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+func newTable(w io.Writer) *tabwriter.Writer {
+	return tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 }
 
 func flowListCommand() *cobra.Command {
 	var asJSON bool
-	cmd := &cobra.Command{Use: "list", Aliases: []string{"ls"}, Short: "List the saved flows", Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: "list", Aliases: []string{"ls"}, Short: "List the saved flows"}
 	jsonFlag(cmd, &asJSON)
 	return onMemory(cmd, func(memory flow.Memory, _ []string) error {
 		flows, err := memory.Flows(cmd.Context(), flow.Filter{})
@@ -75,7 +79,7 @@ func flowListCommand() *cobra.Command {
 			fmt.Fprintln(cmd.OutOrStdout(), "No flow is saved yet. An agent saves one with save_flow.")
 			return nil
 		}
-		table := newTable(cmd)
+		table := newTable(cmd.OutOrStdout())
 		fmt.Fprintln(table, "NAME\tINPUTS\tORIGIN\tVERSION\tDONE\tDIVERGED\tGOAL")
 		for _, f := range flows {
 			fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\t%d\t%s\n", f.Name, strings.Join(f.Inputs, ", "), f.Origin, f.Version, f.Done, f.Diverged, printable(f.ReadableGoal()))
@@ -86,7 +90,7 @@ func flowListCommand() *cobra.Command {
 
 func flowShowCommand() *cobra.Command {
 	var asJSON bool
-	cmd := &cobra.Command{Use: "show NAME", Short: "Show a flow's steps and versions", Args: cobra.ExactArgs(1), ValidArgsFunction: completeFlow}
+	cmd := &cobra.Command{Use: "show NAME", Short: "Show a flow's steps and versions", ValidArgsFunction: completeFlow}
 	version := cmd.Flags().Int("version", 0, "an earlier version")
 	jsonFlag(cmd, &asJSON)
 	return onMemory(cmd, func(memory flow.Memory, args []string) error {
@@ -114,7 +118,7 @@ func flowShowCommand() *cobra.Command {
 		for _, name := range slices.Sorted(maps.Keys(f.Outputs)) {
 			fmt.Fprintf(out, "   → %s = %s\n", printable(name), printable(f.Outputs[name]))
 		}
-		table := newTable(cmd)
+		table := newTable(cmd.OutOrStdout())
 		fmt.Fprintln(table, "\nVERSION\tSAVED\tHOW")
 		for _, v := range versions {
 			fmt.Fprintf(table, "%d\t%s\t%s\n", v.Number, v.SavedAt.Local().Format(time.DateTime), printable(v.Note))
@@ -146,7 +150,7 @@ func (a *adjustment) apply(f flow.Flow) (flow.Flow, error) {
 }
 
 func flowExportCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "export NAME", Short: "Write a flow as JSON", Args: cobra.ExactArgs(1), ValidArgsFunction: completeFlow}
+	cmd := &cobra.Command{Use: "export NAME", Short: "Write a flow as JSON", ValidArgsFunction: completeFlow}
 	version := cmd.Flags().Int("version", 0, "an earlier version")
 	out := cmd.Flags().StringP("out", "o", "-", "the file to write")
 	adjust := adjustmentFlags(cmd)
@@ -159,22 +163,16 @@ func flowExportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return writeOut(cmd, *out, f.Encode())
+		return writeOut(cmd, *out, func(w io.Writer) error {
+			_, err := w.Write(f.Encode())
+			return err
+		})
 	})
-}
-
-// writeOut writes to a path, or to standard output for "-".
-func writeOut(cmd *cobra.Command, path string, content []byte) error {
-	if path != "-" {
-		return atomicfile.Write(path, content, 0o644)
-	}
-	_, err := cmd.OutOrStdout().Write(content)
-	return err
 }
 
 func flowImportCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "import FILE...", Short: "Save flows from exported files", Args: cobra.MinimumNArgs(1),
+		Use: "import FILE...", Short: "Save flows from exported files",
 		Long: "Save flows from exported files, or from standard input for \"-\". A flow of the same name becomes an earlier version.",
 	}
 	adjust := adjustmentFlags(cmd)
@@ -204,7 +202,7 @@ func flowImportCommand() *cobra.Command {
 }
 
 func flowRestoreCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "restore NAME VERSION", Short: "Make an earlier version the latest again", Args: cobra.ExactArgs(2), ValidArgsFunction: completeFlow}
+	cmd := &cobra.Command{Use: "restore NAME VERSION", Short: "Make an earlier version the latest again", ValidArgsFunction: completeFlow}
 	return onMemory(cmd, func(memory flow.Memory, args []string) error {
 		earlier, err := strconv.Atoi(args[1])
 		if err != nil || earlier < 1 {
@@ -223,7 +221,7 @@ func flowRestoreCommand() *cobra.Command {
 }
 
 func flowRemoveCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "remove NAME", Aliases: []string{"rm"}, Short: "Remove a flow with all its versions", Args: cobra.ExactArgs(1), ValidArgsFunction: completeFlow}
+	cmd := &cobra.Command{Use: "remove NAME", Aliases: []string{"rm"}, Short: "Remove a flow with all its versions", ValidArgsFunction: completeFlow}
 	return onMemory(cmd, func(memory flow.Memory, args []string) error {
 		err := memory.RemoveFlow(cmd.Context(), args[0])
 		if err == nil {

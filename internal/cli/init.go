@@ -21,7 +21,6 @@ func initCommand() *cobra.Command {
 		Long:  "Create .pilothouse/config.json in a folder, by default the current one. A file that is already there is kept.",
 		Example: `  pilothouse init
   pilothouse init ~/shop --install --target=claude,cursor`,
-		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			m, err := thisMachine()

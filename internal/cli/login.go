@@ -24,7 +24,6 @@ func loginCommand() *cobra.Command {
 		Long: "Opens an ordinary window, with no debugger attached, on a profile that keeps its sign-ins.\n" +
 			"The profile is called \"default\" unless you name another.",
 		Example: "  pilothouse login https://github.com/login\n  pilothouse login mail.example.com --profile work",
-		Args:    cobra.ExactArgs(1),
 		RunE:    func(cmd *cobra.Command, args []string) error { return login(cmd, args[0]) },
 	}
 	config.AddFlags(cmd.Flags(), "PROFILE", "CHROME", "HOME", "CA_FILE")

@@ -16,6 +16,7 @@ import (
 	"github.com/pilothouse-dev/pilothouse/internal/config"
 	"github.com/pilothouse-dev/pilothouse/internal/extract/research"
 	"github.com/pilothouse-dev/pilothouse/internal/terminal"
+	"github.com/pilothouse-dev/pilothouse/internal/tool/browsing"
 )
 
 type researchOptions struct {
@@ -35,10 +36,10 @@ func researchCommand() *cobra.Command {
 		Long:  "Open a page that lists articles, read those that best fit the topic, and print them as Markdown or JSON.",
 		Example: `  pilothouse research https://go.dev/blog/ generics > generics.md
   pilothouse research https://go.dev/blog/ --limit 10 --full --json`,
-		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			o.request.URL, o.request.TimeoutMs = args[0], int(o.timeout.Milliseconds())
+			whole, _ := browsing.CompleteURL(args[0])
+			o.request.URL, o.request.TimeoutMs = cmp.Or(whole, args[0]), int(o.timeout.Milliseconds())
 			o.request.Topic = strings.TrimSpace(o.request.Topic + " " + strings.Join(args[1:], " "))
 			if o.full {
 				o.request.ResponseMode = research.Full

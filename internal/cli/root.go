@@ -1,7 +1,12 @@
 // Package cli holds the commands of the pilothouse program, one to a file.
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+)
 
 // Root returns the program's command tree.
 func Root() *cobra.Command {
@@ -25,7 +30,8 @@ func Root() *cobra.Command {
 		loginCommand(),
 		devCommand(),
 		bridgeCommand(),
-		browseCommand(),
+		// Deriving the tools' commands takes a few milliseconds, which the server's start should not pay.
+		browseCommand(slices.Contains(os.Args, "browse")),
 		setupCommand(),
 		doctorCommand(),
 		smokeCommand(),

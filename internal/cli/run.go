@@ -3,9 +3,9 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -16,8 +16,6 @@ import (
 	"github.com/pilothouse-dev/pilothouse/internal/config"
 	"github.com/pilothouse-dev/pilothouse/internal/extract"
 	"github.com/pilothouse-dev/pilothouse/internal/flow"
-	"github.com/pilothouse-dev/pilothouse/internal/snapshot"
-	"github.com/pilothouse-dev/pilothouse/internal/terminal"
 	"github.com/pilothouse-dev/pilothouse/internal/tool/tasks"
 )
 
@@ -33,13 +31,14 @@ type runOptions struct {
 func runCommand() *cobra.Command {
 	var o runOptions
 	cmd := &cobra.Command{
-		Use:   "run [FLOW | GOAL] [NAME=VALUE...]",
+		Use:   "run [FLOW | FILE.json | GOAL] [NAME=VALUE...]",
 		Short: "Run a saved flow, or a task by its goal",
 		Long:  "Run a task in a browser of its own. The exit status is 0 only when the task is done.",
 		Example: `  pilothouse run invoice customer=Cy amount=75
   pilothouse run "Draft an invoice for Cy over 75"
-  pilothouse run --file invoice.json --site https://staging.example.com customer=Cy amount=75
+  pilothouse run invoice.json --site https://staging.example.com customer=Cy amount=75
   pilothouse run "Read https://example.com/post" --article --json`,
+		Args:              cobra.ArbitraryArgs,
 		ValidArgsFunction: completeFlow,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := o.parse(cmd, args); err != nil {
@@ -60,7 +59,7 @@ func runCommand() *cobra.Command {
 	flags.BoolVar(&o.read.Text, "text", false, "also print the last page's text")
 	flags.BoolVar(&o.read.Article, "article", false, "also print the last page's article")
 	flags.BoolVar(&o.read.Evidence, "evidence", false, "say in JSON where the article's fields and claims came from")
-	cmd.MarkFlagsMutuallyExclusive("flow", "file")
+	eitherFlag(cmd, "flow", "file")
 	jsonFlag(cmd, &o.asJSON)
 	config.AddFlags(flags)
 	return cmd
@@ -70,6 +69,9 @@ func (o *runOptions) parse(cmd *cobra.Command, args []string) error {
 	if o.task.Flow == "" && o.task.Goal == "" && o.file == "" {
 		if len(args) == 0 {
 			return usageError{errors.New("name a flow, or give a goal")}
+		}
+		if strings.Contains(args[0], "=") && !strings.ContainsAny(args[0], " /") {
+			return usageError{errors.New("name the flow before its inputs")}
 		}
 		o.task.Flow, args = args[0], args[1:]
 	}
@@ -115,11 +117,8 @@ func addInput(inputs map[string]string, input string) error {
 }
 
 func (o *runOptions) run(cmd *cobra.Command, a *app.App) error {
-	// A bare argument is a flow's name, unless it reads as a goal and no flow has that name.
-	if !cmd.Flags().Changed("flow") && strings.ContainsAny(o.task.Flow, " /") {
-		if _, err := a.Memory().Flow(cmd.Context(), o.task.Flow, 0); errors.Is(err, flow.ErrNotFound) {
-			o.task.Goal, o.task.Flow = o.task.Flow, ""
-		}
+	if err := o.interpret(cmd, a.Memory()); err != nil {
+		return err
 	}
 	reply := a.NewTasks(a.OpenTab()).Run(ask.AtTerminal(cmd.Context()), o.task, o.read)
 	if o.asJSON {
@@ -135,51 +134,23 @@ func (o *runOptions) run(cmd *cobra.Command, a *app.App) error {
 	return nil
 }
 
-// printable keeps a page's text from steering the terminal.
-func printable(text string) string { return snapshot.Inline(text, 1000) }
-
-func styledStatus(style terminal.Style, status flow.Status) string {
-	if status == flow.Done {
-		return style.Good(string(status))
+// interpret takes a bare argument for a file or a goal when it reads as one, and no flow has that name.
+func (o *runOptions) interpret(cmd *cobra.Command, memory flow.Memory) error {
+	name := o.task.Flow
+	isFile := strings.EqualFold(filepath.Ext(name), ".json") && !strings.Contains(name, "://")
+	if cmd.Flags().Changed("flow") || !isFile && !strings.ContainsAny(name, " /:") {
+		return nil
 	}
-	return style.Bad(string(status))
-}
-
-func printReply(w io.Writer, reply tasks.Reply) {
-	style := terminal.StyleFor(w)
-	fmt.Fprintf(w, "%s after %d actions in %d ms\n", styledStatus(style, reply.Status), reply.Metrics.Actions, reply.Metrics.DurationMs)
-	field := func(name, value string) {
-		if value != "" {
-			fmt.Fprintf(w, "  %s %s\n", style.Faint(fmt.Sprintf("%-8s", name)), printable(value))
-		}
+	if _, err := memory.Flow(cmd.Context(), name, 0); !errors.Is(err, flow.ErrNotFound) {
+		return nil
 	}
-	field("reason", reply.Reason)
-	if reply.Step > 0 {
-		field("step", fmt.Sprintf("%d: %s", reply.Step, reply.Action))
+	if _, unseen := os.Stat(name); !isFile || unseen != nil && strings.Contains(name, " ") {
+		o.task.Goal, o.task.Flow = name, ""
+		return nil
 	}
-	field("expected", reply.Expected)
-	field("seen", reply.Seen)
-	if reply.Wrote {
-		field("wrote", "the run may have changed something; check the site before you run it again")
-	}
-	for _, healed := range reply.Healed {
-		field("healed", healed)
-	}
-	for _, note := range reply.Notes {
-		field("note", note)
-	}
-	field("page", reply.Result.URL)
-	for _, name := range slices.Sorted(maps.Keys(reply.Result.Data)) {
-		field(name, string(reply.Result.Data[name]))
-	}
-	if reply.Run != 0 {
-		field("report", fmt.Sprint("pilothouse report ", reply.Run))
-	}
-	if article := reply.Result.Article; article != nil {
-		fmt.Fprintf(w, "\n%s\n", snapshot.Plain(article.Body))
-	} else if reply.Result.Text != nil {
-		fmt.Fprintf(w, "\n%s\n", snapshot.Plain(*reply.Result.Text))
-	}
+	f, err := readFlowFile(cmd, name)
+	o.task.Definition, o.task.Flow = &f, ""
+	return err
 }
 
 // readFlowFile reads a flow from a path, or from standard input for "-".

@@ -1,11 +1,11 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strconv"
 	"time"
 
@@ -22,13 +22,15 @@ func runsCommand() *cobra.Command {
 		Use:               "runs [FLOW]",
 		Short:             "List the latest runs",
 		Example:           "  pilothouse runs\n  pilothouse runs invoice --limit 100 --json",
-		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeFlow,
 	}
 	limit := cmd.Flags().Uint16P("limit", "n", 20, "how many to list")
 	jsonFlag(cmd, &asJSON)
 	return onMemory(cmd, func(memory flow.Memory, args []string) error {
 		runs, err := memory.Runs(cmd.Context(), cmp.Or(args...), int(*limit))
+		if err == nil && len(runs) == 0 && len(args) > 0 {
+			_, err = memory.Flow(cmd.Context(), args[0], 0)
+		}
 		switch {
 		case err != nil:
 			return err
@@ -38,7 +40,7 @@ func runsCommand() *cobra.Command {
 			fmt.Fprintln(cmd.OutOrStdout(), "There are no runs to list.")
 			return nil
 		}
-		table := newTable(cmd)
+		table := newTable(cmd.OutOrStdout())
 		fmt.Fprintln(table, "RUN\tSTARTED\tTASK\tSTATUS\tACTIONS\tMS\tREASON")
 		for _, run := range runs {
 			fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%d\t%d\t%s\n", run.ID, run.StartedAt.Local().Format(time.DateTime), snapshot.Inline(cmp.Or(run.Flow, run.Goal), 40),
@@ -55,12 +57,11 @@ func reportCommand() *cobra.Command {
 		Short:             "Write one run as an HTML page",
 		Long:              "Write a run, by default the latest, as one self-contained page: each step's action, what was expected and seen, and what healed.",
 		Example:           "  pilothouse report\n  pilothouse report 12 --out invoice.html",
-		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	out := cmd.Flags().StringP("out", "o", "", `the file to write, or "-" for standard output (default pilothouse-run-RUN.html)`)
 	jsonFlag(cmd, &asJSON)
-	cmd.MarkFlagsMutuallyExclusive("out", "json")
+	eitherFlag(cmd, "out", "json")
 	return onMemory(cmd, func(memory flow.Memory, args []string) error {
 		run, err := findRun(cmd.Context(), memory, cmp.Or(args...))
 		if err != nil {
@@ -69,12 +70,8 @@ func reportCommand() *cobra.Command {
 		if asJSON {
 			return printJSON(cmd, run)
 		}
-		var page bytes.Buffer
-		if err := report.Write(&page, run); err != nil {
-			return err
-		}
 		path := cmp.Or(*out, fmt.Sprintf("pilothouse-run-%d.html", run.ID))
-		if err = writeOut(cmd, path, page.Bytes()); err == nil && path != "-" {
+		if err = writeOut(cmd, path, func(w io.Writer) error { return report.Write(w, run) }); err == nil && path != "-" {
 			fmt.Fprintln(cmd.OutOrStdout(), "Wrote", path)
 		}
 		return err

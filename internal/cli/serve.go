@@ -28,7 +28,6 @@ func serveCommand() *cobra.Command {
 		Use:     "serve",
 		Short:   "Serve the tools to an agent over MCP",
 		Example: "  pilothouse serve\n  pilothouse serve --tools browser\n  pilothouse serve --http --port 8931",
-		Args:    cobra.NoArgs,
 	}
 	options := addServeFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return serve(cmd, options) }
@@ -53,7 +52,7 @@ func addServeFlags(cmd *cobra.Command) *serveOptions {
 	cmd.Flags().BoolVar(&options.http, "http", false, "serve Streamable HTTP at "+mcphttp.Path+", with one browser for all clients")
 	cmd.Flags().StringVar(&options.host, "host", "127.0.0.1", "the address for --http; any but loopback needs PILOTHOUSE_MCP_TOKEN")
 	cmd.Flags().Uint16Var(&options.port, "port", 8931, "the port for --http")
-	cmd.MarkFlagsMutuallyExclusive("mcp", "http")
+	eitherFlag(cmd, "mcp", "http")
 	cmd.Flags().StringSliceVar(&options.groups, "tools", app.Groups, "the groups of tools to offer")
 	config.AddFlags(cmd.Flags())
 	return &options
@@ -63,6 +62,9 @@ func serve(cmd *cobra.Command, options *serveOptions) error {
 	if !options.http && (cmd.Flags().Changed("port") || cmd.Flags().Changed("host")) {
 		return usageError{errors.New("--port and --host go with --http")}
 	}
+	if len(options.groups) == 0 {
+		return usageError{errors.New("--tools names no group")}
+	}
 	return withApp(cmd, func(a *app.App) error {
 		client := a.NewClient()
 		tools, err := client.Tools(options.groups...)
@@ -71,6 +73,9 @@ func serve(cmd *cobra.Command, options *serveOptions) error {
 		}
 		if options.http {
 			return errors.Join(client.Close(), serveHTTP(cmd, a, options))
+		}
+		if terminal.Is(os.Stdin) {
+			cmd.PrintErrln("Waiting for MCP on standard input. AI clients start this themselves, after `pilothouse setup`. Press Ctrl-C to stop.")
 		}
 		return errors.Join(mcpserver.New(tools).Run(cmd.Context(), &mcp.StdioTransport{}), client.Close())
 	})

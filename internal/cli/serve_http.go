@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"errors"
+	"fmt"
 	"net"
 	"strconv"
 
@@ -14,7 +16,9 @@ import (
 
 func serveHTTP(cmd *cobra.Command, a *app.App, options *serveOptions) error {
 	listener, err := mcphttp.Listen(net.JoinHostPort(options.host, strconv.Itoa(int(options.port))), a.Settings.MCPToken)
-	if err != nil {
+	if refused, ok := errors.AsType[*net.OpError](err); ok && refused.Op == "listen" {
+		return fmt.Errorf("%w; --host and --port choose another", err)
+	} else if err != nil {
 		return err
 	}
 	cmd.PrintErrf("Serving MCP at http://%s%s\n", listener.Addr(), mcphttp.Path)

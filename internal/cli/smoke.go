@@ -31,11 +31,10 @@ func smokeRunCommand() *cobra.Command {
 		Use:     "run",
 		Short:   "Read a built-in site, from its index to its articles, with no network",
 		Example: "  pilothouse smoke run\n  pilothouse smoke run --real",
-		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			run := smoke.OnMock
 			if inBrowser {
-				settings, err := config.Load(nil)
+				settings, err := config.Load(cmd.Flags())
 				if err != nil {
 					return err
 				}
@@ -61,6 +60,7 @@ func smokeRunCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&inBrowser, "real", false, "use a real browser instead of the mock")
 	jsonFlag(cmd, &asJSON)
+	config.AddFlags(cmd.Flags(), "CHROME", "HEADLESS")
 	return cmd
 }
 
@@ -71,7 +71,6 @@ func smokePromptCommand() *cobra.Command {
 		Use:     "prompt --target=CLIENT",
 		Short:   "Print a prompt that has a real agent try research_site",
 		Example: "  pilothouse smoke prompt --target=codex --url=https://example.com/news",
-		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			client, err := flags.oneClient(cmd)
 			if err != nil {

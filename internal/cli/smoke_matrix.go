@@ -22,12 +22,6 @@ func smokeRecordCommand() *cobra.Command {
 		Use:     "record --target=CLIENT --status=STATUS",
 		Short:   "Keep an agent's result in .pilothouse/smoke-matrix.json",
 		Example: "  pilothouse smoke record --target=codex --status=pass --articles=3 --selected-links=3 --failures=0 --used-shell=false",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) > 0 {
-				return fmt.Errorf("%q is not expected here; join a value to its flag, as in --used-shell=false", args[0])
-			}
-			return nil
-		},
 	}
 	set := cmd.Flags()
 	flags.addOneTarget(cmd)
@@ -77,7 +71,6 @@ func smokeMatrixCommand() *cobra.Command {
 		Use:     "matrix",
 		Short:   "Show each client's latest recorded result",
 		Example: "  pilothouse smoke matrix\n  pilothouse smoke matrix --json   # every result",
-		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			m, err := thisMachine()
 			if err != nil {

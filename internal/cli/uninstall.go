@@ -14,7 +14,6 @@ func uninstallCommand() *cobra.Command {
 		Long:  "Take out of AI clients what install put in. Your flows, runs and profiles stay.",
 		Example: `  pilothouse uninstall
   pilothouse uninstall --target=cursor --location=local`,
-		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			m, err := thisMachine()
 			if err != nil {

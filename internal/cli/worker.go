@@ -29,7 +29,6 @@ func workerCommand() *cobra.Command {
 		Long: "Run rows with this machine's browser, secrets and guards, until Ctrl-C, which lets the running ones finish.\n" +
 			"Without --database, run the tasks that Go programs enqueue in the home folder.",
 		Example: "  pilothouse worker --database postgres://pilothouse@db.internal/jobs --concurrency 4",
-		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := o.check(cmd); err != nil {
 				return usageError{err}

@@ -52,7 +52,7 @@ func AddFlags(flags *pflag.FlagSet, only ...string) {
 			continue
 		}
 		if usage := strings.ReplaceAll(d.meaning, "`", ""); d.value.isToggle {
-			flags.Bool(d.flag(), false, usage)
+			flags.VarPF(new(switchFlag), d.flag(), "", usage).NoOptDefVal = "true"
 		} else {
 			flags.String(d.flag(), "", usage)
 		}
@@ -60,10 +60,27 @@ func AddFlags(flags *pflag.FlagSet, only ...string) {
 	}
 }
 
+// switchFlag stands alone as a bool does, and leaves its words to the setting.
+type switchFlag string
+
+func (f *switchFlag) String() string { return string(*f) }
+func (f *switchFlag) Type() string   { return "bool" }
+
+func (f *switchFlag) Set(text string) error {
+	*f = switchFlag(text)
+	return nil
+}
+
+// FlagError is a bad value that came from the command line.
+type FlagError struct{ error }
+
 // Load reads the settings. flags may be nil. An error names the setting that is wrong.
 func Load(flags *pflag.FlagSet) (Settings, error) {
 	workDir, err := os.Getwd()
 	if err != nil {
+		return Settings{}, err
+	}
+	if err := checkSpelling(); err != nil {
 		return Settings{}, err
 	}
 	s := Defaults(findProject(workDir))
@@ -73,7 +90,9 @@ func Load(flags *pflag.FlagSet) (Settings, error) {
 		if text == "" {
 			continue
 		}
-		if err := d.value.set(&s, text); err != nil {
+		if err := d.value.set(&s, text); err != nil && source != d.variable() {
+			return Settings{}, FlagError{fmt.Errorf("%s: %w", source, err)}
+		} else if err != nil {
 			return Settings{}, fmt.Errorf("%s: %w", source, err)
 		}
 		given[d.name] = true

@@ -117,3 +117,16 @@ func TestTheDocsAreCurrent(t *testing.T) {
 		t.Error("run go generate ./internal/config", err)
 	}
 }
+
+func TestAMistypedVariableStopsTheStart(t *testing.T) {
+	for word, meant := range map[string]string{
+		"ALLOW_HOSTS=a.test": "ALLOWED_HOSTS", "ALLOWED_HOST=a.test": "ALLOWED_HOSTS", "allowedHosts=a.test": "ALLOWED_HOSTS", "SECRET={}": "SECRETS",
+		"HOST=a.test": "", "SERVICE_PORT=80": "", "CHROME_FLAGS=x": "",
+	} {
+		t.Run(word, func(t *testing.T) {
+			if _, err := load(t, "", word); (err == nil) != (meant == "") || err != nil && !strings.HasSuffix(err.Error(), envPrefix+meant+"?") {
+				t.Errorf("got %v, want %q", err, meant)
+			}
+		})
+	}
+}

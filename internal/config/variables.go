@@ -1,6 +1,15 @@
 package config
 
-import "github.com/spf13/pflag"
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/pilothouse-dev/pilothouse/internal/spelling"
+)
 
 // Variables returns the names of the environment variables that hold settings.
 func Variables() (names []string) {
@@ -19,4 +28,24 @@ func Given(flags *pflag.FlagSet) map[string]string {
 		}
 	}
 	return given
+}
+
+// checkSpelling finds a variable that was meant as a setting, since its user would count on a guard that is not there.
+// Short names are left alone: PILOTHOUSE_HOST is near to PILOTHOUSE_HOME, and likely someone's own.
+func checkSpelling() error {
+	var names []string
+	for _, d := range definitions() {
+		names = append(names, d.name)
+	}
+	for _, entry := range os.Environ() {
+		variable, text, _ := strings.Cut(entry, "=")
+		name, ours := strings.CutPrefix(variable, envPrefix)
+		if !ours || text == "" || len(name) < 6 || slices.Contains(names, name) {
+			continue
+		}
+		if meant := spelling.Nearest(name, names); meant != "" && os.Getenv(envPrefix+meant) == "" {
+			return fmt.Errorf("%s is no setting; did you mean %s?", variable, envPrefix+meant)
+		}
+	}
+	return nil
 }

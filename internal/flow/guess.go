@@ -71,7 +71,7 @@ func (r *run) open(ctx context.Context, address string, in intent) error {
 			r.origin = template.Origin(r.page.URL)
 			return err
 		}
-		return needsAgent("no page is open, and neither the goal nor input.url has an address")
+		return needsAgent("no page is open, and neither the goal nor input.url has an address that starts with http:// or https://")
 	}
 	r.origin = template.Origin(address)
 	return r.guessed(ctx, Step{Kind: action.Navigate, URL: template.Escape(address)})

@@ -43,6 +43,9 @@ func Serve(ctx context.Context, listener net.Listener, token string, newClient N
 	mux := http.NewServeMux()
 	mux.Handle(Path, h)
 	mux.Handle(Path+"/{$}", h)
+	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, "Pilothouse serves MCP as Streamable HTTP at "+Path, http.StatusNotFound)
+	})
 	server := &http.Server{
 		Handler:           gate{token: token, loopback: listener.Addr().(*net.TCPAddr).IP.IsLoopback(), next: mux},
 		ReadHeaderTimeout: 30 * time.Second,

@@ -21,7 +21,7 @@ func TestASignInLastsInItsProfileOnly(t *testing.T) {
 	agentOn := func(name string) *browsertest.Agent {
 		return browsertest.NewAgent(t, browsertest.NewApp(t, func(s *config.Settings) { s.Home, s.Profile = home, name }))
 	}
-	first, second, other := agentOn("work"), agentOn("work"), agentOn("other")
+	first, second, other := agentOn("work"), agentOn("work"), agentOn("works")
 	first.Open(site.URL + "/in")
 	second.Fails("navigate", browsertest.Args{"url": site.URL + "/who"}, `"work" is in use by .*process \d+`)
 	first.Call("close", browsertest.Args{})
@@ -32,5 +32,6 @@ func TestASignInLastsInItsProfileOnly(t *testing.T) {
 	second.Lacks("t2|/in")
 	other.Open(site.URL + "/who")
 	other.Sees("0 cookies undefined")
+	other.Sees(`"works" is new.*called "work"`)
 	site.Saw(t, "in")
 }

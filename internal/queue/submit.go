@@ -181,7 +181,7 @@ func (b Batch) reopen(ctx context.Context, tx *sql.Tx, s Submission) (int, error
 		if err != nil {
 			return 0, err
 		} else if len(found) != 1 {
-			return 0, fmt.Errorf("%d rows start at line %d", len(found), line)
+			return 0, fmt.Errorf("line %d cannot be run again: it is the start of %d rows, not of one", line, len(found))
 		}
 		lines = append(lines, strconv.Itoa(line))
 	}

@@ -20,7 +20,7 @@ type call struct {
 
 func (c *call) send(e event) { _ = json.NewEncoder(c.conn).Encode(e) }
 
-func (c *call) run(ctx context.Context, s Server, request Request) {
+func (c *call) run(ctx context.Context, s Server, request Request) (end event) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	answers := make(chan answer, 16) // Room for late ones, so that the reader still sees the caller go.
@@ -38,7 +38,6 @@ func (c *call) run(ctx context.Context, s Server, request Request) {
 	if request.CanAsk {
 		ctx = ask.With(ctx, func(ctx context.Context, q ask.Question) (bool, error) { return c.ask(ctx, q, answers) })
 	}
-	var end event
 	definition, err := s.find(request)
 	if err == nil {
 		end.Reply, err = definition.Run(ctx, request.Arguments)
@@ -49,7 +48,7 @@ func (c *call) run(ctx context.Context, s Server, request Request) {
 	if err != nil {
 		end.Error = err.Error()
 	}
-	c.send(end)
+	return end
 }
 
 func (c *call) ask(ctx context.Context, q ask.Question, answers <-chan answer) (bool, error) {

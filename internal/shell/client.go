@@ -93,6 +93,8 @@ func (a Address) Call(ctx context.Context, request Request) (tool.Reply, error) 
 			withdraw = relay(ctx, conn, e)
 		case e.Progress != "":
 			ask.Progress(ctx, e.Progress)
+		case e.Left:
+			return tool.Reply{}, ErrNotRunning
 		case e.Error != "":
 			return tool.Reply{}, Failure(e.Error)
 		default:

@@ -124,13 +124,8 @@ func (c Command) AddFlags(flags *pflag.FlagSet) {
 	}
 }
 
-// Arguments turns a command line into the tool's arguments.
+// Arguments turns a command line that has the words of Usage into the tool's arguments.
 func (c Command) Arguments(words []string, flags *pflag.FlagSet) (map[string]any, error) {
-	if len(words) < len(c.words) && !c.optionalWord {
-		return nil, fmt.Errorf("%s is missing", strings.ToUpper(kebab(c.words[len(words)])))
-	} else if len(words) > len(c.words) && !c.takesRest() {
-		return nil, fmt.Errorf("%q is one word too many; put text with spaces in quotes", words[len(c.words)])
-	}
 	arguments := map[string]any{}
 	for _, name := range c.schema.PropertyOrder {
 		property, flag := c.schema.Properties[name], flags.Lookup(kebab(name))
@@ -159,7 +154,7 @@ func parse(text string, property *jsonschema.Schema) (any, error) {
 	case "string":
 		return text, nil
 	case "boolean":
-		if value, known := map[string]bool{"true": true, "yes": true, "false": false, "no": false}[strings.ToLower(text)]; known {
+		if value, known := map[string]bool{"true": true, "yes": true, "accept": true, "false": false, "no": false, "dismiss": false}[strings.ToLower(text)]; known {
 			return value, nil
 		}
 		return nil, fmt.Errorf("%.40q is neither yes nor no", text)

@@ -27,7 +27,6 @@ func TestACommandLineBecomesArguments(t *testing.T) {
 	for line, want := range map[string]string{
 		`007 .5 a,b true`: `{"seconds":0.5,"text":"007","values":["a,b","true"]}`,
 		`--snapshot=false --max-chars 9 --task-input {"a":"1"} -- -x 1 b`: `{"max_chars":9,"seconds":1,"snapshot":false,"taskInput":{"a":"1"},"text":"-x","values":["b"]}`,
-		`a`:                      "SECONDS is missing",
 		`a soon b`:               `seconds: "soon" is not a number`,
 		`a 1 b --task-input a=1`: "task-input: it must be JSON",
 	} {

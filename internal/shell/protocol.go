@@ -30,6 +30,8 @@ type event struct {
 
 	Reply tool.Reply
 	Error string `json:",omitempty"`
+	// Left says that the process has made way for one on the caller's terms, and did not make the call.
+	Left bool `json:",omitempty"`
 }
 
 type answer struct {

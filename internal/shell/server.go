@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -65,6 +66,7 @@ func (s Server) accept(ctx context.Context, listener net.Listener) {
 	others, endOthers := context.WithCancel(ctx)
 	defer endOthers()
 
+	var atStake atomic.Int64 // The calls that are running or have succeeded.
 	var calls sync.WaitGroup
 	defer calls.Wait()
 	for {
@@ -89,7 +91,17 @@ func (s Server) accept(ctx context.Context, listener net.Listener) {
 				endOthers()
 				within = ctx
 			}
-			c.run(within, s, request)
+			// A user who was refused and now gives the setting that was missing has nothing to lose here.
+			if atStake.Add(1) == 1 && s.otherTerm(request) != "" && s.allNamedIn(request) {
+				stopListening()
+				c.send(event{Left: true})
+				return
+			}
+			end := c.run(within, s, request)
+			if end.Error != "" {
+				atStake.Add(-1)
+			}
+			c.send(end)
 		})
 	}
 }
@@ -112,12 +124,30 @@ func (t *idleTimer) count(change int) {
 	}
 }
 
-func (s Server) find(request Request) (tool.Definition, error) {
+// otherTerm returns the name of a term that the caller counts on and that does not hold here, or "".
+func (s Server) otherTerm(request Request) string {
 	for _, name := range slices.Sorted(maps.Keys(request.Terms)) {
 		if request.Terms[name] != s.Terms[name] && !request.Last {
-			return tool.Definition{}, fmt.Errorf("REFUSED (other settings): %s differs from what the open browser was started with. "+
-				"Run `pilothouse browse close` first, or get a second browser with --session NAME", name)
+			return name
 		}
+	}
+	return ""
+}
+
+// allNamedIn reports whether a new process on the caller's terms would drop none of this one's unnoticed.
+func (s Server) allNamedIn(request Request) bool {
+	for name := range s.Terms {
+		if _, named := request.Terms[name]; !named {
+			return false
+		}
+	}
+	return true
+}
+
+func (s Server) find(request Request) (tool.Definition, error) {
+	if name := s.otherTerm(request); name != "" {
+		return tool.Definition{}, fmt.Errorf("REFUSED (other settings): %s differs from what the open browser was started with. "+
+			"Run `pilothouse browse close` first, or get a second browser with --session NAME", name)
 	}
 	at := slices.IndexFunc(s.Tools, func(d tool.Definition) bool { return d.Name == request.Tool })
 	if at < 0 {

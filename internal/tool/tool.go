@@ -27,6 +27,8 @@ type Reply struct {
 	Text string
 	// JPEG holds pictures that follow the text.
 	JPEG [][]byte
+	// Unfinished marks the report of a task that was not done. To an agent it is a reply, and to a script a failure.
+	Unfinished bool
 }
 
 // Definition is one tool, bound to one client's state.

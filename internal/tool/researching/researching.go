@@ -29,6 +29,7 @@ func Tool(openTab func() *step.Runner) tool.Definition {
 			return tool.Reply{}, err
 		}
 		reply, err := report.JSON()
-		return tool.Reply{Text: string(reply)}, err
+		status, _ := report.Status()
+		return tool.Reply{Text: string(reply), Unfinished: status == research.Failed}, err
 	})
 }
