@@ -2,16 +2,14 @@ package pilothousetest
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/PuerkitoBio/goquery"
+
+	"github.com/pilothouse-dev/pilothouse/internal/lazy"
 )
 
-var elementQuery = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^document\.(querySelector|getElementById)\(['"](.*)['"]\)(\??)\.(textContent|innerText|value)$`)
-})
+var elementQuery = lazy.Regexp(`^document\.(querySelector|getElementById)\(['"](.*)['"]\)(\??)\.(textContent|innerText|value)$`)
 
 func (d *document) evaluate(expression string) (any, error) {
 	expression = strings.TrimSpace(expression)

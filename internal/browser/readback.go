@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/pilothouse-dev/pilothouse/internal/clip"
 )
 
 // fit is how a field's value relates to the text that was typed.
@@ -148,8 +150,5 @@ func newLostText(ref, typed, got string, hidden bool) error {
 
 func quoted(text string) string {
 	const maxQuoted = 300
-	if runes := []rune(text); len(runes) > maxQuoted {
-		text = string(runes[:maxQuoted]) + "…"
-	}
-	return strconv.Quote(text)
+	return strconv.Quote(clip.Text(text, maxQuoted))
 }

@@ -6,13 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 
-	"github.com/pilothouse-dev/pilothouse/internal/extract/prose"
 	"github.com/pilothouse-dev/pilothouse/internal/extract/table"
+	"github.com/pilothouse-dev/pilothouse/internal/lazy"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
 
 // tableMark is what web/query/json.ts makes of a table element: its place among the page's tables, and their number.
-var tableMark = prose.Pattern(`\{"pilothouseTable":(\[\d+,\d+\])\}`)
+var tableMark = lazy.Regexp(`\{"pilothouseTable":(\[\d+,\d+\])\}`)
 
 // withRows puts in place of each table in a query's value its rows or, when those are not all, the table with the reason.
 func (d *document) withRows(ctx context.Context, value json.RawMessage) (json.RawMessage, error) {

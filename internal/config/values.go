@@ -156,7 +156,7 @@ func setAttach(s *Settings, text string) error {
 	if rest, isSocket := strings.CutPrefix(text, "ws"); isSocket {
 		text = "http" + rest
 	}
-	if h, err := hosts.FromURL(text); err != nil || !h.IsLoopback() {
+	if !hosts.IsLoopback(text) {
 		return errors.New("expected a port on this machine, such as 9222, or its http:// or ws:// address")
 	}
 	return nil

@@ -4,10 +4,11 @@ import (
 	"slices"
 
 	"github.com/pilothouse-dev/pilothouse/internal/extract/prose"
+	"github.com/pilothouse-dev/pilothouse/internal/lazy"
 )
 
 var (
-	address = prose.Pattern(`(?i)\bhttps?://\S+`)
+	address = lazy.Regexp(`(?i)\bhttps?://\S+`)
 
 	isReadingVerb = prose.SetOf("extract read collect get grab fetch scrape list gather return show give capture find pull")
 	asksForText   = prose.SetOf("text content contents link links urls metadata headlines")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pilothouse-dev/pilothouse/internal/extract/link"
 	"github.com/pilothouse-dev/pilothouse/internal/extract/prose"
+	"github.com/pilothouse-dev/pilothouse/internal/lazy"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
 
@@ -70,7 +71,7 @@ func Links(doc *state.Document) []Link {
 }
 
 // Other tags hold such things as the session's CSRF token.
-var descriptiveTag = prose.Pattern(`^(description|keywords|news_keywords|author|title|date|generator|robots|(og|article):[a-z_]+|twitter:(title|description|site|creator)|(dc|dcterms)\..+|citation_(title|author|doi|journal_title|publication_date|pdf_url))$`)
+var descriptiveTag = lazy.Regexp(`^(description|keywords|news_keywords|author|title|date|generator|robots|(og|article):[a-z_]+|twitter:(title|description|site|creator)|(dc|dcterms)\..+|citation_(title|author|doi|journal_title|publication_date|pdf_url))$`)
 
 func metadata(doc *state.Document) map[string]string {
 	found := map[string]string{}

@@ -17,9 +17,9 @@ type gate struct {
 
 func (g gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch origin := r.Header.Get("Origin"); {
-	case g.loopback && !isLoopback("http://"+r.Host):
+	case g.loopback && !hosts.IsLoopback("http://"+r.Host):
 		http.Error(w, "the Host header must be localhost or a loopback address", http.StatusForbidden)
-	case origin != "" && !isLoopback(origin):
+	case origin != "" && !hosts.IsLoopback(origin):
 		http.Error(w, "web pages may not call this server", http.StatusForbidden)
 	case g.token != "" && !g.hasToken(r):
 		w.Header().Set("WWW-Authenticate", "Bearer")
@@ -32,9 +32,4 @@ func (g gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (g gate) hasToken(r *http.Request) bool {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	return strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare([]byte(strings.TrimSpace(token)), []byte(g.token)) == 1
-}
-
-func isLoopback(address string) bool {
-	h, err := hosts.FromURL(address)
-	return err == nil && h.IsLoopback()
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pilothouse-dev/pilothouse/internal/flow"
 	"github.com/pilothouse-dev/pilothouse/internal/guard/hosts"
+	"github.com/pilothouse-dev/pilothouse/internal/wait"
 )
 
 const (
@@ -34,13 +35,13 @@ func (w *Worker) awaitTurn(e *entry) (bool, error) {
 			DO UPDATE SET next = CASE WHEN host_turns.next > %[1]s THEN host_turns.next ELSE %[1]s END + $2
 			WHERE host_turns.next < %[1]s + %[2]d RETURNING next - $2 - %[1]s`, now, turnsAhead.Milliseconds())
 	}
-	for since := time.Now(); ctx.Err() == nil && (e.plan.Private || time.Since(since) < longestWait); sleep(ctx, turnsAhead/2) {
+	for since := time.Now(); ctx.Err() == nil && (e.plan.Private || time.Since(since) < longestWait); wait.For(ctx, turnsAhead/2) {
 		waits, err := collect(context.WithoutCancel(ctx), w.db, only[int64], query, hostOf(e.plan), interval)
 		if err != nil {
 			return false, err
 		}
 		if len(waits) == 1 && waits[0] <= turnsAhead.Milliseconds() {
-			return waits[0] <= 0 || sleep(ctx, time.Duration(waits[0])*time.Millisecond), nil
+			return waits[0] <= 0 || wait.For(ctx, time.Duration(waits[0])*time.Millisecond), nil
 		}
 	}
 	return false, nil

@@ -20,6 +20,7 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
 
 	"github.com/pilothouse-dev/pilothouse/internal/store"
+	"github.com/pilothouse-dev/pilothouse/internal/wait"
 )
 
 const (
@@ -133,7 +134,7 @@ func (a advisoryLocks) join(ctx context.Context) (string, func(), error) {
 	left := make(chan struct{})
 	go func() {
 		defer close(left)
-		for sleep(ctx, time.Second) {
+		for wait.For(ctx, time.Second) {
 			check, cancel := context.WithTimeout(ctx, 10*time.Second)
 			if conn.Ping(check) != nil {
 				if again, err := lockedConnection(check, a.config, workerLocks, id); err == nil {

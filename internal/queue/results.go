@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/pilothouse-dev/pilothouse/internal/flow"
+	"github.com/pilothouse-dev/pilothouse/internal/wait"
 )
 
 // Result is where a row stands.
@@ -105,6 +106,6 @@ func (b Batch) Wait(ctx context.Context, watch func(Progress, error)) (Progress,
 			return p, nil
 		}
 		// Counting a large batch must not keep the workers from the database.
-		sleep(ctx, min(max(100*time.Millisecond, 50*time.Since(asked)), 3*time.Second))
+		wait.For(ctx, min(max(100*time.Millisecond, 50*time.Since(asked)), 3*time.Second))
 	}
 }

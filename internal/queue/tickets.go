@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"time"
 
 	"github.com/riverqueue/river"
 )
@@ -104,14 +103,4 @@ func (w *Worker) releaseOrphans(ctx context.Context, suspects map[heldJob]bool) 
 		}
 	}
 	return stillSuspect, nil
-}
-
-// sleep reports whether the time passed before the context ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
-	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/riverqueue/river"
 
 	"github.com/pilothouse-dev/pilothouse/internal/flow"
+	"github.com/pilothouse-dev/pilothouse/internal/wait"
 )
 
 // The limits on the rows that one worker runs at a time.
@@ -105,7 +106,7 @@ func (q *Queue) Work(ctx context.Context, options WorkerOptions) error {
 	if err := client.Start(lasting); err != nil {
 		return err
 	}
-	for sleep(ctx, sweepEvery) {
+	for wait.For(ctx, sweepEvery) {
 		suspects = w.sweep(ctx, suspects)
 	}
 	return client.Stop(lasting)
@@ -142,15 +143,15 @@ func (w *Worker) work(ctx context.Context, job *river.Job[ticket]) error {
 	defer w.jobs.Delete(job.ID)
 	ctx = context.WithoutCancel(ctx)
 	for {
-		wait, err := w.attend(ctx, job.Args.Row)
+		after, err := w.attend(ctx, job.Args.Row)
 		switch {
 		case err != nil:
 			w.options.Log.Warn("cannot reach the database", "error", err)
 			return river.JobSnooze(time.Second)
-		case wait == settled:
+		case after == settled:
 			return nil
-		case wait > 0 || w.stopping.Err() != nil:
-			return river.JobSnooze(wait)
+		case after > 0 || w.stopping.Err() != nil:
+			return river.JobSnooze(after)
 		}
 	}
 }
@@ -158,7 +159,7 @@ func (w *Worker) work(ctx context.Context, job *river.Job[ticket]) error {
 // persist repeats a statement that is safe to repeat while the database is away.
 func persist(ctx context.Context, statement func() error) error {
 	for pause := 50 * time.Millisecond; ; pause = min(2*pause, time.Second) {
-		if err := statement(); err == nil || !sleep(ctx, pause) {
+		if err := statement(); err == nil || !wait.For(ctx, pause) {
 			return err
 		}
 	}

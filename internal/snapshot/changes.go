@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"github.com/pilothouse-dev/pilothouse/internal/clip"
 )
 
 const (
@@ -64,8 +66,8 @@ func parentOf(lines []line, at int) int {
 
 // clipLine shortens a line, but never in the middle of a marker.
 func clipLine(text string) string {
-	if head := prefix(text, maxParentChars); strings.LastIndex(head, "[") <= strings.LastIndex(head, "]") {
-		return strings.TrimSpace(clip(text, maxParentChars))
+	if head := clip.Prefix(text, maxParentChars); strings.LastIndex(head, "[") <= strings.LastIndex(head, "]") {
+		return strings.TrimSpace(clip.Text(text, maxParentChars))
 	}
 	return strings.TrimSpace(text)
 }
@@ -81,7 +83,7 @@ func goneText(gone, after []line) string {
 	var quotes []string
 	for _, l := range gone {
 		if len(l.refs) == 0 {
-			quotes = append(quotes, `"`+clip(strings.TrimSpace(l.text), maxGoneTextChars)+`"`)
+			quotes = append(quotes, `"`+clip.Text(strings.TrimSpace(l.text), maxGoneTextChars)+`"`)
 		}
 		for _, ref := range l.refs {
 			if n, err := strconv.Atoi(strings.TrimPrefix(ref, "e")); err == nil && !kept[ref] {

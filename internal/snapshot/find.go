@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/pilothouse-dev/pilothouse/internal/clip"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
 
@@ -158,10 +159,10 @@ func (m match) describe(links links) string {
 	text := startOfLine(Inline(m.line.Text(), maxFoundChars))
 	if c := m.control; c != nil {
 		short := *c
-		short.Name = clip(c.Name, maxFoundChars)
+		short.Name = clip.Text(c.Name, maxFoundChars)
 		text, _ = renderControl(&short, links)
 		if context := m.context(); context != "" {
-			text += " · in " + Quote(clip(context, maxContextChars-1), maxContextChars)
+			text += " · in " + Quote(clip.Text(context, maxContextChars-1), maxContextChars)
 		}
 	}
 	if !m.full {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/pilothouse-dev/pilothouse/internal/clip"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
 
@@ -30,7 +31,7 @@ func render(page state.Page) []line {
 	for _, source := range page.Lines {
 		l := renderLine(source, links)
 		for len(l.text) > 2*maxLineChars && len(l.refs) == 0 {
-			head := prefix(l.text, maxLineChars)
+			head := clip.Prefix(l.text, maxLineChars)
 			lines = append(lines, line{text: head})
 			l.text = startOfLine(strings.TrimSpace(l.text[len(head):]))
 		}
@@ -57,7 +58,7 @@ func renderLine(source state.Line, links links) line {
 			body.WriteString(" | ")
 		case part.Control == nil && nameOpen && hasWords(text):
 			body.WriteString(" · ")
-		case part.Control != nil || !strings.ContainsAny(prefix(text, 1), ".,;:!?)"):
+		case part.Control != nil || !strings.ContainsAny(clip.Prefix(text, 1), ".,;:!?)"):
 			body.WriteByte(' ')
 		}
 		if part.Control != nil {
@@ -94,7 +95,7 @@ func lead(source state.Line, text string) string {
 
 // renderControl also reports whether the text ends with the control's name.
 func renderControl(c *state.Control, links links) (string, bool) {
-	name := pageText(clip(c.Name, maxNameChars))
+	name := pageText(clip.Text(c.Name, maxNameChars))
 	text := "[" + c.Ref + "]<" + strings.Join(append([]string{pageText(c.Role)}, c.States...), " ") + ">" + name
 	named := len(text)
 	if c.Value != "" {
@@ -119,7 +120,7 @@ func otherOptions(c *state.Control) string {
 		case size > maxListChars:
 			more++
 		default:
-			labels, size = append(labels, pageText(clip(option, maxOptionChars))), size+len(option)
+			labels, size = append(labels, pageText(clip.Text(option, maxOptionChars))), size+len(option)
 		}
 	}
 	if more > 0 {

@@ -4,6 +4,8 @@ import (
 	"net/url"
 	"strings"
 	"unicode"
+
+	"github.com/pilothouse-dev/pilothouse/internal/clip"
 )
 
 const maxPathChars = 48
@@ -27,12 +29,12 @@ func (l links) short(href, name string) string {
 	case href == "" || err != nil:
 		return ""
 	case target.Host == "":
-		return clip(href, maxPathChars)
+		return clip.Text(href, maxPathChars)
 	}
 	path := target.Path
 	if target.Host == l.page.Host && path == l.page.Path {
 		if target.RawQuery == l.page.RawQuery && target.Fragment != "" {
-			return clip("#"+target.Fragment, maxPathChars)
+			return clip.Text("#"+target.Fragment, maxPathChars)
 		} else if target.RawQuery != "" {
 			path = ""
 		}
@@ -53,7 +55,7 @@ func (l links) short(href, name string) string {
 	} else if target.RawQuery != "" {
 		path += "?…"
 	}
-	return clip(path, maxPathChars)
+	return clip.Text(path, maxPathChars)
 }
 
 func words(text string) []string {

@@ -2,23 +2,22 @@ package snapshot
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/pilothouse-dev/pilothouse/internal/clip"
+	"github.com/pilothouse-dev/pilothouse/internal/lazy"
 )
 
 var (
-	marker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\[［](\s*[eEｅ]\s*\p{Nd}+\s*)[\]］]`) })
+	marker = lazy.Regexp(`[\[［](\s*[eEｅ]\s*\p{Nd}+\s*)[\]］]`)
 	// ownWords matches how the lines that the product writes begin.
-	ownWords = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:[~!]\s|<(?:dialog|modal|frame|pane)|\W*(?:(?i:needs a person|refused\s*\(|changes only)|BLOCKED|STOP\b|REFUSED|CUT\b|` +
-			`(?i:blocked|stop):|(?:Page|Message|Failed|Exception|Download|Pending|Gone|Sent|Above|Below|Flows?|Steps?)(?: [^:]{0,20})?:|` +
-			`Opened http|Address now|New tab t\d|Tab t\d|Nothing changed|No visible change|DIALOG))`)
-	})
+	ownWords = lazy.Regexp(`^(?:[~!]\s|<(?:dialog|modal|frame|pane)|\W*(?:(?i:needs a person|refused\s*\(|changes only)|BLOCKED|STOP\b|REFUSED|CUT\b|` +
+		`(?i:blocked|stop):|(?:Page|Message|Failed|Exception|Download|Pending|Gone|Sent|Above|Below|Flows?|Steps?)(?: [^:]{0,20})?:|` +
+		`Opened http|Address now|New tab t\d|Tab t\d|Nothing changed|No visible change|DIALOG))`)
 )
 
 // pageText makes text from a page safe inside a line: it cannot break the line, hide words, or read as a ref.
@@ -46,7 +45,7 @@ func withoutMarkers(text string) string {
 
 // startOfLine quotes page text that would read as one of the product's own lines.
 func startOfLine(text string) string {
-	start := strings.NewReplacer("\u200c", "", "\u200d", "").Replace(prefix(text, 80))
+	start := strings.NewReplacer("\u200c", "", "\u200d", "").Replace(clip.Prefix(text, 80))
 	if ownWords().MatchString(strings.Join(strings.Fields(norm.NFKC.String(start)), " ")) {
 		return `> "` + text + `"`
 	}
@@ -58,7 +57,7 @@ func Plain(text string) string {
 	lines := strings.Split(withoutMarkers(text), "\n")
 	for i, each := range lines {
 		// Only the notices that an agent acts on are quoted, since a field's text must come back as it is.
-		if start := strings.TrimSpace(each); start != "" && strings.ContainsRune("NRBSCD", rune(start[0])) && strings.ToUpper(prefix(start, 4)) == prefix(start, 4) {
+		if start := strings.TrimSpace(each); start != "" && strings.ContainsRune("NRBSCD", rune(start[0])) && strings.ToUpper(clip.Prefix(start, 4)) == clip.Prefix(start, 4) {
 			lines[i] = startOfLine(each)
 		}
 	}
@@ -67,7 +66,7 @@ func Plain(text string) string {
 
 // Quote puts text from a page in quotation marks, on one line, with at most `limit` characters of it.
 func Quote(text string, limit int) string {
-	quoted := `"` + pageText(strings.NewReplacer("\n", `\n`, `"`, `\"`).Replace(clip(text, limit))) + `"`
+	quoted := `"` + pageText(strings.NewReplacer("\n", `\n`, `"`, `\"`).Replace(clip.Text(text, limit))) + `"`
 	if n := utf8.RuneCountInString(text); n > limit {
 		quoted += fmt.Sprintf(" (%d characters)", n)
 	}
@@ -75,24 +74,7 @@ func Quote(text string, limit int) string {
 }
 
 // Inline makes text from a page safe for the middle of a line, with at most `limit` characters of it.
-func Inline(text string, limit int) string { return pageText(clip(text, limit)) }
-
-func clip(text string, chars int) string {
-	if head := prefix(text, chars); len(head) < len(text) {
-		return head + "…"
-	}
-	return text
-}
-
-func prefix(text string, chars int) string {
-	for i := range text {
-		if chars == 0 {
-			return text[:i]
-		}
-		chars--
-	}
-	return text
-}
+func Inline(text string, limit int) string { return pageText(clip.Text(text, limit)) }
 
 func hasWords(text string) bool {
 	return strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) })

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pilothouse-dev/pilothouse/internal/extract/prose"
+	"github.com/pilothouse-dev/pilothouse/internal/lazy"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
 
@@ -86,7 +87,7 @@ func isLinkList(l *line, root *block) bool {
 	return false
 }
 
-var photoCredit = prose.Pattern(`(?i)^\(?(photos?|fotos?|images?|pictures?|illustration|credit|image (credit|source)|photo credit|bild|source)\s*(:|by |courtesy|via )|getty images|\bap photo|shutterstock|©`)
+var photoCredit = lazy.Regexp(`(?i)^\(?(photos?|fotos?|images?|pictures?|illustration|credit|image (credit|source)|photo credit|bild|source)\s*(:|by |courtesy|via )|getty images|\bap photo|shutterstock|©`)
 
 // isCaption recognises the few words that go with a picture.
 func isCaption(l, model *line, root *block) bool {
@@ -113,9 +114,9 @@ func namesFurniture(names string) bool {
 }
 
 var (
-	advertLabel = prose.Pattern(`(?i)^[^\pL\d]*(advertisement|advertising|ad|sponsored( content)?|anzeige|werbung|publicidad|publicidade|publicité|pubblicità|реклама|广告|広告|(story|article) continues( below.*)?|continue reading.*|loading|share( this.{0,20})?)[^\pL\d]*$`)
-	pointer     = prose.Pattern(`(?i)^[^\pL\d]*(read (more|also|next)|also read|see (also|more)|related( \w+)?|more|watch|also|recommended|don.t miss|up next|leia (também|mais)|lea también|lee también|lire aussi|à lire aussi|leggi anche|lesen sie auch|mehr zum thema|baca juga|читайте также)\s*[:|>»–—-]`)
-	appeal      = prose.Pattern(`(?i)\b(sign up (for|to|here|now)|subscribe (to|now|here)|follow (us|me|him|her|@?\w+ ?\w*) (on|at)|click here|like us on|all rights reserved|download (the|our) .{0,20}app|our newsletter|can be reached at|(email|contact) (him|her|us|me) at)\b`)
+	advertLabel = lazy.Regexp(`(?i)^[^\pL\d]*(advertisement|advertising|ad|sponsored( content)?|anzeige|werbung|publicidad|publicidade|publicité|pubblicità|реклама|广告|広告|(story|article) continues( below.*)?|continue reading.*|loading|share( this.{0,20})?)[^\pL\d]*$`)
+	pointer     = lazy.Regexp(`(?i)^[^\pL\d]*(read (more|also|next)|also read|see (also|more)|related( \w+)?|more|watch|also|recommended|don.t miss|up next|leia (também|mais)|lea también|lee también|lire aussi|à lire aussi|leggi anche|lesen sie auch|mehr zum thema|baca juga|читайте также)\s*[:|>»–—-]`)
+	appeal      = lazy.Regexp(`(?i)\b(sign up (for|to|here|now)|subscribe (to|now|here)|follow (us|me|him|her|@?\w+ ?\w*) (on|at)|click here|like us on|all rights reserved|download (the|our) .{0,20}app|our newsletter|can be reached at|(email|contact) (him|her|us|me) at)\b`)
 )
 
 // isAside recognises the lines in an article's own column that speak for the site.

@@ -7,17 +7,18 @@ import (
 	"unicode"
 
 	"github.com/pilothouse-dev/pilothouse/internal/extract/prose"
+	"github.com/pilothouse-dev/pilothouse/internal/lazy"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
 
 var (
 	isAuthorWord = prose.SetOf("author authors byline autor auteur writer reporter creator")
-	byPrefix     = prose.Pattern(`(?i)^(?:(?:written|posted|story|words|reported|published|escrito|publicado)\s+)?(?:by|por|von|par|door|av|oleh|di|author|autor|auteur|penulis|автор|作者|记者|文)(?:\s*[:：/]\s*|\s+)`)
-	byWithin     = prose.Pattern(`(?:\d|[|·•—–-]|[AaPp][Mm]),?\s+(?:[Bb]y|[Pp]or|[Vv]on):?\s+(\pL.*)`)
-	afterName    = prose.Pattern(`(?i)\s*(?:[|·•/@]|\((?:[^A-Z]|\pL{3})|\s[-–—]\s|,?\s(?:on|in|at|for|am|em|le|updated|published|posted|last|follow)\s|,?\s*\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day\b|\pL{3,9}\.? \d\d?\b)|,?\s*\d).*`)
-	jobTitle     = prose.Pattern(`(?i),[^,]*\b(?:writer|reporter|editor|correspondent|contributor|columnist|staff)s?\b.*|\s+(?:(?:senior|staff|chief|associate|contributing|special|managing)\s+)+(?:writer|reporter|editor|correspondent|contributor|columnist)s?$`)
-	fullStop     = prose.Pattern(`(\p{Ll}{3})\.$`)
-	nameJoint    = prose.Pattern(`,? (?:and|und|et|y|e|&) |, `)
+	byPrefix     = lazy.Regexp(`(?i)^(?:(?:written|posted|story|words|reported|published|escrito|publicado)\s+)?(?:by|por|von|par|door|av|oleh|di|author|autor|auteur|penulis|автор|作者|记者|文)(?:\s*[:：/]\s*|\s+)`)
+	byWithin     = lazy.Regexp(`(?:\d|[|·•—–-]|[AaPp][Mm]),?\s+(?:[Bb]y|[Pp]or|[Vv]on):?\s+(\pL.*)`)
+	afterName    = lazy.Regexp(`(?i)\s*(?:[|·•/@]|\((?:[^A-Z]|\pL{3})|\s[-–—]\s|,?\s(?:on|in|at|for|am|em|le|updated|published|posted|last|follow)\s|,?\s*\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day\b|\pL{3,9}\.? \d\d?\b)|,?\s*\d).*`)
+	jobTitle     = lazy.Regexp(`(?i),[^,]*\b(?:writer|reporter|editor|correspondent|contributor|columnist|staff)s?\b.*|\s+(?:(?:senior|staff|chief|associate|contributing|special|managing)\s+)+(?:writer|reporter|editor|correspondent|contributor|columnist)s?$`)
+	fullStop     = lazy.Regexp(`(\p{Ll}{3})\.$`)
+	nameJoint    = lazy.Regexp(`,? (?:and|und|et|y|e|&) |, `)
 	isNamePart   = prose.SetOf("and und et y e de da del der van von la le bin al staff wire services reports")
 	isNobody     = prose.SetOf("unknown null none undefined author by anonymous")
 )
@@ -149,7 +150,7 @@ func nameOnLine(l *line) string {
 	return ""
 }
 
-var authorPath = prose.Pattern(`/(author|authors|autor|by|staff|people|profile|writers?|contributors?)/[^/]`)
+var authorPath = lazy.Regexp(`/(author|authors|autor|by|staff|people|profile|writers?|contributors?)/[^/]`)
 
 func namesAuthor(m state.Markup) bool {
 	return slices.ContainsFunc(nameWords(m.Names), isAuthorWord) || authorPath().MatchString(m.Href)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pilothouse-dev/pilothouse/internal/extract/prose"
+	"github.com/pilothouse-dev/pilothouse/internal/lazy"
 )
 
 // MaxClaims is the most claims that an article lists.
@@ -25,14 +26,14 @@ type Claim struct {
 
 var (
 	// reference matches the numbers that only point somewhere.
-	reference = prose.Pattern(`\[\w{1,3}\]|https?://\S+|\S+\.com/\S+|[@#]\w+|\b(?:Chapter|Section|Figure|Fig\.|Table|Listing|Step|Part|Appendix|[Pp]age)s?[ \x{a0}]\d[\d.-]*`)
-	dateWords = prose.Pattern(`\b(?:January|February|March|April|May|June|July|August|September|October|November|December|(?:Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\.) \d\d?\b` +
+	reference = lazy.Regexp(`\[\w{1,3}\]|https?://\S+|\S+\.com/\S+|[@#]\w+|\b(?:Chapter|Section|Figure|Fig\.|Table|Listing|Step|Part|Appendix|[Pp]age)s?[ \x{a0}]\d[\d.-]*`)
+	dateWords = lazy.Regexp(`\b(?:January|February|March|April|May|June|July|August|September|October|November|December|(?:Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\.) \d\d?\b` +
 		`|\b\d\d?\.? (?:de )?\pL{3,10} (?:de )?(?:1[5-9]|20)\d\d\b|\b(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day\b|(?:^|[^\d$€£.,])(?:1[5-9]|20)\d\d(?:s\b|[^\d%]|$)|\d+\s?[年月日월일]`)
-	quantity  = prose.Pattern(`(?i)\p{Sc}\s?\d|\d\s?(?:[%％万億亿円元]|\p{Sc}|per ?cent|prozent|por ?(?:ciento|cento)|[mb]illion|trillion|milli?[oóõa])`)
-	numeral   = prose.Pattern(`(?:^|[^\pL\d-]|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}])\p{Nd}|[二三四五六七八九十百千][十百千万億亿]`)
-	quotation = prose.Pattern(`["“„«][^"“”„«»]{20,}|[「『“][^」』”]{6,}[」』”]|(?:^|\s)‘[^‘]{25,}’`)
+	quantity  = lazy.Regexp(`(?i)\p{Sc}\s?\d|\d\s?(?:[%％万億亿円元]|\p{Sc}|per ?cent|prozent|por ?(?:ciento|cento)|[mb]illion|trillion|milli?[oóõa])`)
+	numeral   = lazy.Regexp(`(?:^|[^\pL\d-]|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}])\p{Nd}|[二三四五六七八九十百千][十百千万億亿]`)
+	quotation = lazy.Regexp(`["“„«][^"“”„«»]{20,}|[「『“][^」』”]{6,}[」』”]|(?:^|\s)‘[^‘]{25,}’`)
 	// Scripts without spaces have no words to look up.
-	attributed = prose.Pattern(`によると|によれば|と述べ|と話し|と語っ|と発表|明らかにし|表示|指出|宣布|认为|認為|据.{1,12}(?:报道|统计|介绍)|[称稱说說][，：:]|밝혔|말했|따르면|กล่าวว่า`)
+	attributed = lazy.Regexp(`によると|によれば|と述べ|と話し|と語っ|と発表|明らかにし|表示|指出|宣布|认为|認為|据.{1,12}(?:报道|统计|介绍)|[称稱说說][，：:]|밝혔|말했|따르면|กล่าวว่า`)
 
 	isNumberWord  = prose.SetOf("two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty hundred thousand million billion dozen percent doubled tripled")
 	isAttributing = prose.SetOf(`said says told according announced reported stated wrote confirmed warned estimated estimates claimed argued

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/pilothouse-dev/pilothouse/internal/extract/prose"
+	"github.com/pilothouse-dev/pilothouse/internal/lazy"
 )
 
 // monthNames holds each month in English, German, French, Spanish, Portuguese, Italian, Dutch, the Nordic languages,
@@ -40,12 +41,12 @@ func monthOf(name string) int {
 }
 
 var (
-	timestamp = prose.Pattern(`(?i)^(\d{4})-?(\d\d)-?(\d\d)[T ]\s*(\d\d):?(\d\d)(?::?(\d\d))?(?:[.,]\d+)?\s*(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?$`)
-	yearFirst = prose.Pattern(`(?:^|\D)(\d{4})\s?[-/.年년]\s?(\d\d?)\s?[-/.月월]\s?(\d\d?)(?:\D|$)`)
-	compact   = prose.Pattern(`^(\d{4})(\d\d)(\d\d)$`)
-	dayFirst  = prose.Pattern(`(?:^|[^\d:])(\d\d?)(?:st|nd|rd|th|er|º|\.)?[\s/-]*(?:de |of )?(\pL{3,})\.?,?[\s/-]*(?:del? )?(\d{4})\b`)
-	nameFirst = prose.Pattern(`(\pL{3,})\.?\s*(\d\d?)(?:st|nd|rd|th)?(?:,\s*|\s+)(?:\d\d:\d\d:\d\d \w+ )?(\d{4})`)
-	yearLast  = prose.Pattern(`(?:^|[^\d.])(\d\d?)([./-])(\d\d?)[./-](\d{4})\b`)
+	timestamp = lazy.Regexp(`(?i)^(\d{4})-?(\d\d)-?(\d\d)[T ]\s*(\d\d):?(\d\d)(?::?(\d\d))?(?:[.,]\d+)?\s*(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?$`)
+	yearFirst = lazy.Regexp(`(?:^|\D)(\d{4})\s?[-/.年년]\s?(\d\d?)\s?[-/.月월]\s?(\d\d?)(?:\D|$)`)
+	compact   = lazy.Regexp(`^(\d{4})(\d\d)(\d\d)$`)
+	dayFirst  = lazy.Regexp(`(?:^|[^\d:])(\d\d?)(?:st|nd|rd|th|er|º|\.)?[\s/-]*(?:de |of )?(\pL{3,})\.?,?[\s/-]*(?:del? )?(\d{4})\b`)
+	nameFirst = lazy.Regexp(`(\pL{3,})\.?\s*(\d\d?)(?:st|nd|rd|th)?(?:,\s*|\s+)(?:\d\d:\d\d:\d\d \w+ )?(\d{4})`)
+	yearLast  = lazy.Regexp(`(?:^|[^\d.])(\d\d?)([./-])(\d\d?)[./-](\d{4})\b`)
 )
 
 // parseDate returns the first date in a text as ISO 8601, or "" when there is none or it could be either of two days.

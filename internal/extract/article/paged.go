@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pilothouse-dev/pilothouse/internal/extract/prose"
+	"github.com/pilothouse-dev/pilothouse/internal/lazy"
 )
 
 // A PDF has no menus or comments to tell from its text, only running heads and a title page.
@@ -26,7 +27,7 @@ func (t *tree) pagedBody(headline *line) []*line {
 }
 
 // fileTitle matches what programs put in a PDF's title when the writer gave none.
-var fileTitle = prose.Pattern(`(?i)^(untitled|microsoft \w+ - |about:blank|\S+[/_]\S+$)|\.(docx?|odt|pdf|dvi|tex|html?|rtf|txt|indd|pptx?|xlsx?)$`)
+var fileTitle = lazy.Regexp(`(?i)^(untitled|microsoft \w+ - |about:blank|\S+[/_]\S+$)|\.(docx?|odt|pdf|dvi|tex|html?|rtf|txt|indd|pptx?|xlsx?)$`)
 
 func pagedTitle(d declarations, headline *line) field {
 	if declared := first(d.meta("title")); declared.value != "" && !fileTitle().MatchString(declared.value) {

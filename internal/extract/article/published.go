@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pilothouse-dev/pilothouse/internal/extract/prose"
+	"github.com/pilothouse-dev/pilothouse/internal/lazy"
 )
 
 const publicationTags = `article:published_time og:article:published_time og:published_time article:published article.published
@@ -14,10 +15,10 @@ const publicationTags = `article:published_time og:article:published_time og:pub
 	dcterms.created dc.date.created dc.date dcterms.date date`
 
 var (
-	endsInTime = prose.Pattern(`(?i)\d ?[ap]\.m\.$`)
+	endsInTime = lazy.Regexp(`(?i)\d ?[ap]\.m\.$`)
 	// isQuoted matches the line that says who said something and when.
-	isQuoted = prose.Pattern(`^\s*[—"“]`)
-	revised  = prose.Pattern(`(?i)updated?|modified|edited|aktualisiert|actualizado|atualizado|mis à jour|aggiornato|обновлено|更新|수정`)
+	isQuoted = lazy.Regexp(`^\s*[—"“]`)
+	revised  = lazy.Regexp(`(?i)updated?|modified|edited|aktualisiert|actualizado|atualizado|mis à jour|aggiornato|обновлено|更新|수정`)
 )
 
 // published returns the date of publication. A date of revision is not one.

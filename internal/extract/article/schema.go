@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pilothouse-dev/pilothouse/internal/extract/prose"
+	"github.com/pilothouse-dev/pilothouse/internal/lazy"
 )
 
 // item is one schema.org object, from JSON-LD or microdata.
@@ -22,8 +23,8 @@ type schema struct {
 }
 
 var (
-	articleType = prose.Pattern(`(?i)(Article|Posting|Report|Review|Recipe|HowTo|BlogPost)$`)
-	pageType    = prose.Pattern(`(?i)(WebPage|ItemPage|CreativeWork)$`)
+	articleType = lazy.Regexp(`(?i)(Article|Posting|Report|Review|Recipe|HowTo|BlogPost)$`)
+	pageType    = lazy.Regexp(`(?i)(WebPage|ItemPage|CreativeWork)$`)
 )
 
 // schemaOf reads the blocks of one source. Of several articles, the one whose headline is in the title comes first.
@@ -119,7 +120,7 @@ func textOf(value any) string {
 	return plain(text)
 }
 
-var inlineTag = prose.Pattern(`(?i)</?(p|a|b|i|em|strong|span|br|div)(\s[^<>]*)?/?>`)
+var inlineTag = lazy.Regexp(`(?i)</?(p|a|b|i|em|strong|span|br|div)(\s[^<>]*)?/?>`)
 
 // plain undoes the HTML that templates leave in metadata.
 func plain(text string) string {
@@ -143,9 +144,9 @@ func decodeLeniently(block string) []any {
 
 var (
 	// jsonNoise matches a string, so that its content is passed over, or else what templates leave between values.
-	jsonNoise     = prose.Pattern(`(?s)"(?:[^"\\]|\\.)*"|/\*.*?\*/|//[^\n]*|<!\[CDATA\[|\]\]>|<!--|-->|;|,\s*[}\]]`)
-	brokenInside  = prose.Pattern(`(?s)\\["\\/bfnrtu]|\\|[\x00-\x1f]`)
-	unescapedLine = prose.Pattern(`(?m)^(\s*"[\w@]+"\s*:\s*")(.*".*)("\s*,?\s*)$`)
+	jsonNoise     = lazy.Regexp(`(?s)"(?:[^"\\]|\\.)*"|/\*.*?\*/|//[^\n]*|<!\[CDATA\[|\]\]>|<!--|-->|;|,\s*[}\]]`)
+	brokenInside  = lazy.Regexp(`(?s)\\["\\/bfnrtu]|\\|[\x00-\x1f]`)
+	unescapedLine = lazy.Regexp(`(?m)^(\s*"[\w@]+"\s*:\s*")(.*".*)("\s*,?\s*)$`)
 )
 
 // mend removes comments, wrappers, trailing commas, bad escapes and raw line breaks, and escapes stray quotes.

@@ -5,9 +5,10 @@ import (
 	"strings"
 
 	"github.com/pilothouse-dev/pilothouse/internal/extract/prose"
+	"github.com/pilothouse-dev/pilothouse/internal/lazy"
 )
 
-var titleSeparator = prose.Pattern(`\s+[-–—|·•»:/~]+\s+|\s*[|｜]\s*|_`)
+var titleSeparator = lazy.Regexp(`\s+[-–—|·•»:/~]+\s+|\s*[|｜]\s*|_`)
 
 // titles returns the declared titles, each without the site's name.
 func (d declarations) titles() []field {

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/pilothouse-dev/pilothouse/internal/extract/prose"
+	"github.com/pilothouse-dev/pilothouse/internal/lazy"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
 
@@ -44,7 +45,7 @@ func bodyOf(pages [][]line) state.Node {
 	return body
 }
 
-var itemMark = prose.Pattern(`^(?:[•◦▪■●‣*\x{F0A7}\x{F0B7}]|[-–] |\(?(?:\d{1,2}|[a-z])[.)] |\[\d+\] \p{Lu})`)
+var itemMark = lazy.Regexp(`^(?:[•◦▪■●‣*\x{F0A7}\x{F0B7}]|[-–] |\(?(?:\d{1,2}|[a-z])[.)] |\[\d+\] \p{Lu})`)
 
 // continues reports whether a line is the next of the same paragraph: the line before it was full, and no gap parts them.
 func continues(lines []line, at int, pitch float64) bool {

@@ -2,17 +2,11 @@
 package prose
 
 import (
-	"regexp"
 	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
 )
-
-// Pattern compiles a regular expression on its first use, which keeps it out of the program's start.
-func Pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // Set holds words.
 type Set func(word string) bool

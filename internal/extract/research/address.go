@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pilothouse-dev/pilothouse/internal/extract/prose"
+	"github.com/pilothouse-dev/pilothouse/internal/lazy"
 )
 
 var (
@@ -23,10 +24,10 @@ var (
 	isListingParameter = prose.SetOf("start cat category tag author q s search sort")
 	isOtherFile        = prose.SetOf(".jpg .jpeg .png .gif .webp .svg .avif .mp3 .mp4 .mov .webm .zip .gz .tar .exe .dmg .apk .css .js .json .xml .rss .ics .csv .xls .xlsx .doc .docx .ppt .pptx .epub")
 
-	paging   = prose.Pattern(`/(page|seite|pagina)[/-]?\d+(\.html?)?$`)
-	calendar = prose.Pattern(`/(19|20)\d\d(/\d\d?){0,2}$`)
-	dated    = prose.Pattern(`(19|20)\d\d[/-]?[01]?\d[/-]`)
-	serial   = prose.Pattern(`\d{4,}|[0-9a-f]{10,}|[/=-]\d+(\.html?)?$`)
+	paging   = lazy.Regexp(`/(page|seite|pagina)[/-]?\d+(\.html?)?$`)
+	calendar = lazy.Regexp(`/(19|20)\d\d(/\d\d?){0,2}$`)
+	dated    = lazy.Regexp(`(19|20)\d\d[/-]?[01]?\d[/-]`)
+	serial   = lazy.Regexp(`\d{4,}|[0-9a-f]{10,}|[/=-]\d+(\.html?)?$`)
 )
 
 // address is a link's target, with its route standing in for its path when it has one.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pilothouse-dev/pilothouse/internal/extract/prose"
+	"github.com/pilothouse-dev/pilothouse/internal/lazy"
 )
 
 // Markdown returns the report for a person to read. It has no budget.
@@ -51,10 +52,10 @@ func writeClaims(out *strings.Builder, s Summary) {
 }
 
 var (
-	markup      = prose.Pattern("[\\\\`*_\\[\\]<>#|~]|&(?:#?\\w+;)|^[-+=]")
-	listNumber  = prose.Pattern(`^(\d+)([.)] )`)
-	unprintable = prose.Pattern(`\p{Cc}`)
-	unsafeInURL = prose.Pattern(`[\s\p{Cc}()<>\\]`)
+	markup      = lazy.Regexp("[\\\\`*_\\[\\]<>#|~]|&(?:#?\\w+;)|^[-+=]")
+	listNumber  = lazy.Regexp(`^(\d+)([.)] )`)
+	unprintable = lazy.Regexp(`\p{Cc}`)
+	unsafeInURL = lazy.Regexp(`[\s\p{Cc}()<>\\]`)
 )
 
 // literal keeps a page's text from being read as Markdown or HTML, or by a terminal as a command.

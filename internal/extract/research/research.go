@@ -15,6 +15,7 @@ import (
 	"github.com/pilothouse-dev/pilothouse/internal/extract/prose"
 	"github.com/pilothouse-dev/pilothouse/internal/guard/mask"
 	"github.com/pilothouse-dev/pilothouse/internal/step"
+	"github.com/pilothouse-dev/pilothouse/internal/wait"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
 
@@ -70,9 +71,7 @@ func visitIndex(ctx context.Context, tab *step.Runner, address string, deadline 
 		if failure == nil || failure.Reason != RateLimited || attempt == maxAttempts || failure.pause > time.Until(deadline) {
 			return index, failure
 		}
-		select {
-		case <-time.After(failure.pause):
-		case <-ctx.Done():
+		if !wait.For(ctx, failure.pause) {
 			return index, failure
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/pilothouse-dev/pilothouse/internal/clip"
 	"github.com/pilothouse-dev/pilothouse/internal/extract/article"
 	"github.com/pilothouse-dev/pilothouse/internal/extract/budget"
 	"github.com/pilothouse-dev/pilothouse/internal/extract/prose"
@@ -88,10 +88,6 @@ func (r Request) opening(text string) string {
 }
 
 func (r Request) snippet(text string) string {
-	end := 0
-	for range min(r.MaxSnippetChars, len(text)) {
-		_, size := utf8.DecodeRuneInString(text[end:])
-		end += size
-	}
-	return cmp.Or(budget.Prefix(text, end), text[:end])
+	head := clip.Prefix(text, r.MaxSnippetChars)
+	return cmp.Or(budget.Prefix(text, len(head)), head)
 }

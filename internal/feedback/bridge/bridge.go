@@ -11,14 +11,13 @@ import (
 	"mime"
 	"net"
 	"net/http"
-	"net/netip"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/pilothouse-dev/pilothouse/internal/feedback/notes"
 	"github.com/pilothouse-dev/pilothouse/internal/feedback/toolbar"
+	"github.com/pilothouse-dev/pilothouse/internal/guard/hosts"
 )
 
 // DefaultPort is where toolbars look for the bridge.
@@ -69,26 +68,15 @@ func (b *Bridge) Serve(ctx context.Context, listener net.Listener) error {
 	return nil
 }
 
-// IsLoopback reports whether an address is on this machine, by its name alone: a name that merely resolves to
-// this machine may be a stranger's.
-func IsLoopback(address string) bool {
-	u, err := url.Parse(notes.OriginOf(address))
-	if err != nil {
-		return false
-	}
-	ip, _ := netip.ParseAddr(u.Hostname())
-	return ip.IsLoopback() || u.Hostname() == "localhost" || strings.HasSuffix(u.Hostname(), ".localhost")
-}
-
 func (b *Bridge) allows(origin string) bool {
-	return notes.OriginOf(origin) == origin && (IsLoopback(origin) || slices.Contains(b.listed, origin))
+	return notes.OriginOf(origin) == origin && (hosts.IsLoopback(origin) || slices.Contains(b.listed, origin))
 }
 
 func (b *Bridge) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header := w.Header()
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Cache-Control", "no-store")
-	if !IsLoopback("http://" + r.Host) {
+	if !hosts.IsLoopback("http://" + r.Host) {
 		http.Error(w, "the bridge answers only to localhost and loopback addresses", http.StatusForbidden)
 		return
 	}

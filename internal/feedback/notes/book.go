@@ -5,18 +5,15 @@ import (
 	"database/sql"
 	"embed"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"time"
 
 	"github.com/pilothouse-dev/pilothouse/internal/store"
+	"github.com/pilothouse-dev/pilothouse/internal/wait"
 )
 
 //go:embed migrations/*.sql
 var migrations embed.FS
-
-// pollEvery is how often a waiter looks for what another process has written. SQLite has no way to tell it.
-const pollEvery = 100 * time.Millisecond
 
 // Book is the feedback in one store.
 type Book struct{ store *store.Store }
@@ -186,38 +183,17 @@ func (b *Book) Update(ctx context.Context, id string, change func(*Item) error) 
 	return it, err
 }
 
-// ErrStop ends a Poll without an error.
-var ErrStop = errors.New("stop polling")
-
-// Poll calls look now and then again and again, until it fails or the context ends.
-func Poll(ctx context.Context, look func() error) error {
-	ticker := time.NewTicker(pollEvery)
-	defer ticker.Stop()
-	for {
-		if err := look(); errors.Is(err, ErrStop) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-ticker.C:
-		}
-	}
-}
-
 // Follow calls changed at once, and again whenever an origin's items have changed, until that fails or the
 // context ends.
 func (b *Book) Follow(ctx context.Context, origin string, changed func() error) error {
 	last := int64(-1)
-	return Poll(ctx, func() error {
+	return wait.Until(ctx, func() (bool, error) {
 		revisions, err := read(ctx, b, scanOne[int64], `SELECT revision FROM feedback_sessions WHERE origin = ?`, origin)
 		revision := append(revisions, 0)[0]
 		if err != nil || revision == last {
-			return err
+			return false, err
 		}
 		last = revision
-		return changed()
+		return false, changed()
 	})
 }

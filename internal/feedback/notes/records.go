@@ -6,6 +6,8 @@ import (
 	"database/sql"
 	"errors"
 	"time"
+
+	"github.com/pilothouse-dev/pilothouse/internal/wait"
 )
 
 // History is what earlier replays of an item showed.
@@ -62,13 +64,8 @@ func (b *Book) Lease(ctx context.Context, origin string, granted func()) error {
 	if err == nil {
 		granted()
 	}
-	for err == nil {
-		select {
-		case <-ctx.Done():
-			err = ctx.Err()
-		case <-time.After(leaseTerm / 3):
-			err = renew()
-		}
+	for err == nil && wait.For(ctx, leaseTerm/3) {
+		err = renew()
 	}
 	if ctx.Err() != nil {
 		err = nil

@@ -8,6 +8,7 @@ import (
 	"time"
 	"unicode/utf16"
 
+	"github.com/pilothouse-dev/pilothouse/internal/clip"
 	"github.com/pilothouse-dev/pilothouse/internal/feedback/notes"
 )
 
@@ -204,8 +205,7 @@ func (f *Finder) search(ctx context.Context, trace notes.Trace) []Source {
 		}), trace)
 	}
 	// A file with none of the element's classes, id or text holds no close rival, unless no other file has it either.
-	words, names := []rune(element.OwnText), strings.Fields(element.Attributes["class"]+" "+element.Attributes["id"])
-	phrase := string(words[:min(len(words), 20)])
+	phrase, names := clip.Prefix(element.OwnText, 20), strings.Fields(element.Attributes["class"]+" "+element.Attributes["id"])
 	var fits []fit
 	if len(names) > 0 {
 		fits = holding(append(names, phrase)...)

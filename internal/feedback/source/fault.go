@@ -2,13 +2,12 @@ package source
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/pilothouse-dev/pilothouse/internal/feedback/notes"
+	"github.com/pilothouse-dev/pilothouse/internal/lazy"
 )
 
 // hasCode reports whether a line is the one that the toolbar quoted.
@@ -20,9 +19,7 @@ func hasCode(line, code string) bool {
 }
 
 // variable matches the parts of a message or a path that are likely to be filled in at run time.
-var variable = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\w*Error: |^https?://[^/]+|[\w-]*\d[\w-]*|"[^"]*"|: `)
-})
+var variable = lazy.Regexp(`^\w*Error: |^https?://[^/]+|[\w-]*\d[\w-]*|"[^"]*"|: `)
 
 func (f *Finder) fault(ctx context.Context, trace notes.Trace, seen time.Time) (sources []Source) {
 	for i, hint := range trace.Hints {

@@ -11,6 +11,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/pilothouse-dev/pilothouse/internal/clip"
 	"github.com/pilothouse-dev/pilothouse/internal/feedback/notes"
 )
 
@@ -70,14 +71,11 @@ func (s Source) Around(radius int) string {
 	var snippet []string
 	lines := s.file.lines()
 	for n := max(1, s.Line-radius); n <= min(len(lines), s.Line+radius); n++ {
-		text, mark := []rune(strings.TrimRight(lines[n-1], "\r")), " "
-		if len(text) > 200 {
-			text = append(text[:200], '…')
-		}
+		text, mark := clip.Text(strings.TrimRight(lines[n-1], "\r"), 200), " "
 		if n == s.Line {
 			mark = ">"
 		}
-		snippet = append(snippet, fmt.Sprintf("%d%s%s", n, mark, string(text)))
+		snippet = append(snippet, fmt.Sprintf("%d%s%s", n, mark, text))
 	}
 	return strings.Join(snippet, "\n")
 }

@@ -2,12 +2,11 @@ package source
 
 import (
 	"html"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/pilothouse-dev/pilothouse/internal/feedback/notes"
+	"github.com/pilothouse-dev/pilothouse/internal/lazy"
 )
 
 // fit is how well a tag in the source agrees with an element on the page.
@@ -104,7 +103,7 @@ func compareAttributes(t *tag, element *notes.Markup) (score float64, conflicts 
 	return score + classScore, conflicts + conflict
 }
 
-var moduleClass = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(?:styles?|classes|css)\.(\w+)`) })
+var moduleClass = lazy.Regexp(`(?i)(?:styles?|classes|css)\.(\w+)`)
 
 func compareClasses(t *tag, element *notes.Markup) (score float64, conflicts int) {
 	all := element.Attributes["class"]
@@ -137,11 +136,9 @@ func compareClasses(t *tag, element *notes.Markup) (score float64, conflicts int
 	return score, conflicts
 }
 
-var branching = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(if|unless|for|each|range|with|block|else)\b`) })
+var branching = lazy.Regexp(`\b(if|unless|for|each|range|with|block|else)\b`)
 
-var translated = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[{%=\s]*(?:trans|translate|\$?t|_+|gettext)[ (]+["']([^"']*)["'][)%}\s]*$`)
-})
+var translated = lazy.Regexp(`^[{%=\s]*(?:trans|translate|\$?t|_+|gettext)[ (]+["']([^"']*)["'][)%}\s]*$`)
 
 // quotedIn returns the text of a call that translates it, if that is all the code there is.
 func quotedIn(code []byte) []string {

@@ -24,6 +24,7 @@ import (
 	"github.com/pilothouse-dev/pilothouse/internal/feedback/notes"
 	"github.com/pilothouse-dev/pilothouse/internal/feedback/toolbar"
 	"github.com/pilothouse-dev/pilothouse/internal/step"
+	"github.com/pilothouse-dev/pilothouse/internal/wait"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
 
@@ -139,16 +140,7 @@ func (r *replay) do(ctx context.Context, a action.Action) error {
 // until waits for a condition. Running out of patience is no error, but running out of time is.
 func (r *replay) until(ctx context.Context, patience time.Duration, holds func() bool) error {
 	deadline := time.Now().Add(patience)
-	err := notes.Poll(ctx, func() error {
-		if holds() || time.Now().After(deadline) {
-			return notes.ErrStop
-		}
-		return nil
-	})
-	if err != nil {
-		return context.Cause(ctx)
-	}
-	return nil
+	return wait.Until(ctx, func() (bool, error) { return holds() || time.Now().After(deadline), nil })
 }
 
 // takeSteps returns why it stopped, unless it took every step and ended on the item's page.

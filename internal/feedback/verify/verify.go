@@ -12,9 +12,9 @@ import (
 
 	"github.com/pilothouse-dev/pilothouse/internal/ask"
 	"github.com/pilothouse-dev/pilothouse/internal/browser"
-	"github.com/pilothouse-dev/pilothouse/internal/feedback/bridge"
 	"github.com/pilothouse-dev/pilothouse/internal/feedback/notes"
 	"github.com/pilothouse-dev/pilothouse/internal/feedback/toolbar"
+	"github.com/pilothouse-dev/pilothouse/internal/guard/hosts"
 	"github.com/pilothouse-dev/pilothouse/internal/step"
 )
 
@@ -49,7 +49,7 @@ func (v Verifier) Verify(ctx context.Context, it notes.Item) (_ Report, err erro
 	if err != nil {
 		return Report{}, err
 	}
-	if bridge.IsLoopback(trace.URL) {
+	if hosts.IsLoopback(trace.URL) {
 		release, err := v.Open(trace.URL)
 		if err != nil {
 			return Report{}, err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pilothouse-dev/pilothouse/action"
 	"github.com/pilothouse-dev/pilothouse/internal/ask"
+	"github.com/pilothouse-dev/pilothouse/internal/clip"
 	"github.com/pilothouse-dev/pilothouse/internal/guard/hosts"
 	"github.com/pilothouse-dev/pilothouse/internal/guard/phrase"
 	"github.com/pilothouse-dev/pilothouse/internal/step"
@@ -83,8 +84,5 @@ func quote(text string) string {
 	if text == "" {
 		return "a button with no name"
 	}
-	if runes := []rune(text); len(runes) > longestQuote {
-		text = string(runes[:longestQuote]) + "…"
-	}
-	return strconv.QuoteToGraphic(text)
+	return strconv.QuoteToGraphic(clip.Text(text, longestQuote))
 }

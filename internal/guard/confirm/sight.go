@@ -3,14 +3,14 @@ package confirm
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/pilothouse-dev/pilothouse/action"
 	"github.com/pilothouse-dev/pilothouse/adapter"
+	"github.com/pilothouse-dev/pilothouse/internal/lazy"
+	"github.com/pilothouse-dev/pilothouse/internal/wait"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
 
@@ -18,9 +18,7 @@ import (
 const tick = 1100 * time.Millisecond
 
 // timePattern matches "5 minutes ago". It leaves out "9:30", which may be the time of an appointment.
-var timePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b\d+ ?(?:s|secs?|seconds?|m|mins?|minutes?) (?:ago|left|remaining)`)
-})
+var timePattern = lazy.Regexp(`(?i)\b\d+ ?(?:s|secs?|seconds?|m|mins?|minutes?) (?:ago|left|remaining)`)
 
 // sight is the page as it was when the user was asked.
 type sight struct {
@@ -76,10 +74,8 @@ func (s sight) stillHolds(ctx context.Context, browser adapter.Adapter, a action
 	if len(before) != len(after) || slices.Equal(before, after) {
 		return len(before) == len(after), nil
 	}
-	select {
-	case <-ctx.Done():
+	if !wait.For(ctx, tick) {
 		return false, ctx.Err()
-	case <-time.After(tick):
 	}
 	now, err = look(ctx, browser, a)
 	later := compared(now)

@@ -2,10 +2,11 @@ package cookies
 
 import (
 	_ "embed"
-	"regexp"
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/pilothouse-dev/pilothouse/internal/lazy"
 )
 
 // sense is a set of the things that words on a banner's buttons mean.
@@ -108,11 +109,9 @@ const (
 )
 
 var (
-	mentionsCookies = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)` + cookieWords + `|` + deviceWords) })
-	usesCookies     = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(` + usingWords + `)[^.!?。]{0,80}(` + cookieWords + `)|(` + cookieWords + `)[^.!?。]{0,50}(` + usingWords + `)|` +
-			purposeWords + `|` + deviceWords)
-	})
+	mentionsCookies = lazy.Regexp(`(?i)` + cookieWords + `|` + deviceWords)
+	usesCookies     = lazy.Regexp(`(?i)(` + usingWords + `)[^.!?。]{0,80}(` + cookieWords + `)|(` + cookieWords + `)[^.!?。]{0,50}(` + usingWords + `)|` +
+		purposeWords + `|` + deviceWords)
 )
 
 // announcesCookies tells a site that says it uses cookies, or what for, from an order for biscuits.

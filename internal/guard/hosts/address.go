@@ -90,6 +90,13 @@ func (h Host) IsLoopback() bool {
 	return len(known) > 0 && known[0].IsLoopback()
 }
 
+// IsLoopback reports whether a URL is on this machine by its name alone: a name that merely resolves to this
+// machine may be a stranger's.
+func IsLoopback(address string) bool {
+	h, err := FromURL(address)
+	return err == nil && h.IsLoopback()
+}
+
 // isPrivateName reports a name that public DNS never gives out.
 func isPrivateName(name string) bool {
 	return hasDomain(name, "localhost", "local", "internal", "home.arpa", "test", "lan", "corp")

@@ -74,6 +74,15 @@ func FromURL(address string) (Host, error) {
 	return FromAddress(net.JoinHostPort(origin.Hostname(), port))
 }
 
+// Label names the site of an address for a person to read.
+func Label(address string) string {
+	host, err := FromURL(address)
+	if err != nil {
+		return "this page"
+	}
+	return host.String()
+}
+
 func parsePort(text string) (uint16, error) {
 	port, err := strconv.ParseUint(text, 10, 16)
 	if err != nil || port == 0 {

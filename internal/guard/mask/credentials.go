@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/pilothouse-dev/pilothouse/internal/lazy"
 )
 
 const (
@@ -19,7 +21,7 @@ func parameters(names string) string {
 }
 
 var (
-	passwordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(parameters(passwordNames)) })
+	passwordPattern = lazy.Regexp(parameters(passwordNames))
 	tokenPatterns   = sync.OnceValue(func() []*regexp.Regexp {
 		return []*regexp.Regexp{
 			regexp.MustCompile(parameters(tokenNames)),

@@ -5,12 +5,11 @@ import (
 	"errors"
 	"io"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/pilothouse-dev/pilothouse/action"
+	"github.com/pilothouse-dev/pilothouse/internal/lazy"
 )
 
 // Value returns a copy of a plain value with the secrets in all of its strings hidden. Fields of the same name are
@@ -106,7 +105,7 @@ func (c collector) masked(v reflect.Value) reflect.Value {
 	return item
 }
 
-var jsonScalar = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*`) })
+var jsonScalar = lazy.Regexp(`"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*`)
 
 // JSON hides the secrets in the keys, strings and numbers of a JSON text, which stays valid.
 func (m *Masker) JSON(raw json.RawMessage) json.RawMessage {

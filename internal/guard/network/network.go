@@ -18,9 +18,8 @@ import (
 type Network struct {
 	Policy *hosts.Policy
 
-	settings  config.Settings
-	dialer    func() *proxy.Dialer
-	transport func() *proxy.Transport
+	settings config.Settings
+	dialer   func() *proxy.Dialer
 
 	mu     sync.Mutex
 	server *proxy.Server
@@ -41,16 +40,7 @@ func NewOn(settings config.Settings, dialer func(*hosts.Policy) *proxy.Dialer) *
 		settings: settings,
 	}
 	n.dialer = sync.OnceValue(func() *proxy.Dialer { return dialer(n.Policy) })
-	n.transport = sync.OnceValue(func() *proxy.Transport { return proxy.NewTransport(n.dialer(), n.roots()) })
 	return n
-}
-
-// RoundTrip makes a request of the program's own on an agent's behalf, under the rules for a visit.
-func (n *Network) RoundTrip(r *http.Request) (*http.Response, error) {
-	if err := n.Policy.Visit(r.URL.String()); err != nil {
-		return nil, err
-	}
-	return n.transport().RoundTrip(r)
 }
 
 // Open lets one origin be loopback or private, for every session, until release is called.

@@ -13,6 +13,7 @@ import (
 	"github.com/pilothouse-dev/pilothouse/internal/guard/hosts"
 	"github.com/pilothouse-dev/pilothouse/internal/guard/phrase"
 	"github.com/pilothouse-dev/pilothouse/internal/step"
+	"github.com/pilothouse-dev/pilothouse/internal/wait"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
 
@@ -148,7 +149,7 @@ func (g *guard) handOver(ctx context.Context, browser adapter.Adapter, s *step.S
 		defer close(answered)
 		defer withdraw()
 		if done, _ := ask.User(open, ask.Question{Kind: ask.Person, URL: f.page.URL, Label: "Done", Message: message + ". The agent goes on when that is done."}); done {
-			pause(open, afterDone)
+			wait.For(open, afterDone)
 		}
 	}()
 	wall := f.wall

@@ -3,7 +3,6 @@ package person
 import (
 	"cmp"
 	_ "embed"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -11,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/pilothouse-dev/pilothouse/internal/guard/phrase"
+	"github.com/pilothouse-dev/pilothouse/internal/lazy"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
 
@@ -21,9 +21,7 @@ var lexicon = sync.OnceValue(func() map[string]phrase.Set { return phrase.Parse(
 
 func said(name string) phrase.Set { return lexicon()[name] }
 
-var quotation = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`"[^"]*"|“[^”]*”|„[^“]*“|«[^»]*»|「[^」]*」|‘[^’]*’|\B'[^']*'\B`)
-})
+var quotation = lazy.Regexp(`"[^"]*"|“[^”]*”|„[^“]*“|«[^»]*»|「[^」]*」|‘[^’]*’|\B'[^']*'\B`)
 
 const (
 	// A wall says little. These are bytes of prose, which weigh about the same in any script.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pilothouse-dev/pilothouse/action"
 	"github.com/pilothouse-dev/pilothouse/internal/ask"
+	"github.com/pilothouse-dev/pilothouse/internal/wait"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
 
@@ -81,7 +82,7 @@ func formAddress(field *state.Control) string {
 func (p Policy) watch(ctx context.Context, browser Observer, last finding, movedOn func(finding) bool) finding {
 	var previous finding
 	reported := time.Now()
-	for pause(ctx, lookEvery) {
+	for wait.For(ctx, lookEvery) {
 		if time.Since(reported) >= reportEvery {
 			ask.Progress(ctx, "waiting for the page to move on")
 			reported = time.Now()
@@ -98,15 +99,6 @@ func (p Policy) watch(ctx context.Context, browser Observer, last finding, moved
 		}
 	}
 	return last
-}
-
-func pause(ctx context.Context, length time.Duration) (completed bool) {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(length):
-		return true
-	}
 }
 
 // Resume waits until the page has moved on from the wall that it shows. The notice is that of the next wall, or of

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pilothouse-dev/pilothouse/internal/clip"
 	"github.com/pilothouse-dev/pilothouse/internal/extract/budget"
 	"github.com/pilothouse-dev/pilothouse/internal/feedback/notes"
 	"github.com/pilothouse-dev/pilothouse/internal/feedback/packet"
@@ -31,12 +32,7 @@ type brief struct {
 }
 
 func briefOf(it notes.Item) brief {
-	short := func(text string) string {
-		if start := budget.Prefix(text, 200); start != text {
-			return start + "…"
-		}
-		return text
-	}
+	short := func(text string) string { return clip.Text(text, 200) }
 	gist := it.Gist()
 	b := brief{ID: it.ID, Type: it.Type, Status: it.Status, Comment: short(gist.Comment), PageText: short(gist.ElementName), Incident: gist.StabilityItemID}
 	if it.Type == notes.Incident {

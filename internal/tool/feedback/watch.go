@@ -2,12 +2,12 @@ package feedback
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
 	"github.com/pilothouse-dev/pilothouse/internal/feedback/notes"
 	"github.com/pilothouse-dev/pilothouse/internal/tool"
+	"github.com/pilothouse-dev/pilothouse/internal/wait"
 )
 
 const (
@@ -66,19 +66,14 @@ func (c *client) watch(ctx context.Context, args watchArgs) (tool.Reply, error) 
 		args.SessionID = session.ID
 	}
 	var items []notes.Item
-	err := notes.Poll(ctx, func() (err error) {
-		if items, err = c.news(ctx, args); err != nil {
-			return err
-		}
+	err := wait.Until(ctx, func() (done bool, err error) {
+		items, err = c.news(ctx, args)
 		// A person often adds several notes in a row.
 		gathered := len(items) > 0 && time.Since(time.UnixMicro(items[0].RaisedAt)) >= seconds(args.BatchWindowSeconds, batchWindow)
-		if gathered || time.Now().After(deadline) {
-			return notes.ErrStop
-		}
-		return nil
+		return gathered || time.Now().After(deadline), err
 	})
 	if err != nil {
-		return tool.Reply{}, errors.Join(err, context.Cause(ctx))
+		return tool.Reply{}, err
 	}
 	items = items[:min(len(items), maxWatched)]
 	c.tell(items)
