@@ -42,7 +42,7 @@ func NewOn(settings config.Settings, web *network.Network) (*App, error) {
 		Acts:    guards,
 		Store:   store.New(settings.Home),
 	}
-	web.Policy.Vouches = a.openedByDev
+	web.Policy.Vouches, web.Writes = a.openedByDev, a.Browser.UnansweredWrites
 	return a, nil
 }
 

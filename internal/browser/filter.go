@@ -158,9 +158,11 @@ func (in *instance) cause(id network.RequestID, url, browserError string) error 
 	return nil
 }
 
-// mayBeProxys reports the errors of a proxy that cannot connect, and can only refuse or hang up.
+// mayBeProxys reports the errors of a proxy, which can only refuse, hang up or give a faulty answer.
 func mayBeProxys(browserError string) bool {
-	return browserError == "net::ERR_SOCKS_CONNECTION_FAILED" || browserError == "net::ERR_EMPTY_RESPONSE"
+	return slices.Contains([]string{
+		"net::ERR_SOCKS_CONNECTION_FAILED", "net::ERR_EMPTY_RESPONSE", "net::ERR_RESPONSE_HEADERS_MULTIPLE_CONTENT_LENGTH", "net::ERR_SSL_PROTOCOL_ERROR",
+	}, browserError)
 }
 
 // causeOfFailedLoad is cause for a navigation, whose answer can come ahead of the event that says which hop failed.

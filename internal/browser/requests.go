@@ -200,6 +200,26 @@ func (t *tab) unansweredWrites() (writes []action.Request) {
 	return writes
 }
 
+// UnansweredWrites returns the URLs of the writes that any tab has sent and had no answer to.
+func (b *Browser) UnansweredWrites() (urls []string) {
+	b.mu.Lock()
+	in := b.running
+	b.mu.Unlock()
+	if in == nil {
+		return nil
+	}
+	return read(in, func() []string {
+		for _, t := range in.tabs {
+			for _, r := range t.requests {
+				if r.Status == 0 && r.Writes() {
+					urls = append(urls, r.URL)
+				}
+			}
+		}
+		return urls
+	})
+}
+
 func (t *tab) loadsDocument(f *frame) bool {
 	for _, r := range t.requests {
 		if r.frame == f.id && r.kind == network.ResourceTypeDocument && r.loader != f.loader {

@@ -2,6 +2,7 @@ package network
 
 import (
 	"context"
+	"slices"
 
 	protocol "github.com/chromedp/cdproto/network"
 
@@ -62,6 +63,13 @@ func (n *Network) Failure(url string) error {
 		return server.Failure(h)
 	}
 	return nil
+}
+
+func (n *Network) writing(h hosts.Host) bool {
+	return slices.ContainsFunc(n.Writes(), func(url string) bool {
+		to, err := hosts.FromURL(url)
+		return err == nil && to == h
+	})
 }
 
 func isAd(lists *ads.Lists, r browser.Request) bool {

@@ -22,13 +22,9 @@ func (n *Network) BeforeLaunch(_ context.Context, launch *chrome.Options) error 
 		launch.Caveat = attachedCaveat
 		return nil
 	}
-	// Unless told otherwise, Chromium goes around a proxy to loopback and link-local addresses.
-	bypass := "<-loopback>"
-	if n.Policy.AllowPrivate {
-		bypass += ";localhost;*.localhost;127.0.0.0/8;[::1]"
-	}
 	launch.Flags = append(launch.Flags,
-		"--proxy-server="+server.Rules(), "--proxy-bypass-list="+bypass,
+		// Unless told otherwise, Chromium goes around a proxy to loopback and link-local addresses.
+		"--proxy-server="+server.Rules(), "--proxy-bypass-list=<-loopback>",
 		// UDP does not pass through the proxy. A headless shell reads the last flag, and Chrome the one before.
 		"--disable-quic", "--webrtc-ip-handling-policy=disable_non_proxied_udp", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 	)

@@ -17,6 +17,8 @@ import (
 // Network is shared by all the sessions of a process. It starts nothing until a browser does.
 type Network struct {
 	Policy *hosts.Policy
+	// Writes returns the URLs of the browser's writes that have no answer yet.
+	Writes func() []string
 
 	settings config.Settings
 	dialer   func() *proxy.Dialer
@@ -85,7 +87,7 @@ func (n *Network) start() (err error) {
 		n.lists = ads.Load(n.settings.AdblockLists, filepath.Join(n.settings.Home, "cache", "ads"), n.listTransport())
 	}
 	if n.server == nil && n.settings.Attach == "" {
-		n.server, err = proxy.Listen(n.dialer())
+		n.server, err = proxy.Listen(n.dialer(), n.writing)
 	}
 	return err
 }

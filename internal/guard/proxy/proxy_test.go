@@ -31,7 +31,7 @@ func echo(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, r.RequestURI) 
 
 // browse starts a Server, and returns a client of the first proxy in its rules.
 func browse(t *testing.T, d *proxy.Dialer) (*proxy.Server, http.RoundTripper) {
-	server, err := proxy.Listen(d)
+	server, err := proxy.Listen(d, func(hosts.Host) bool { return false })
 	if err != nil {
 		t.Fatal(err)
 	}

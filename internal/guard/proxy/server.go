@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/pilothouse-dev/pilothouse/action"
 	"github.com/pilothouse-dev/pilothouse/internal/guard/hosts"
 )
 
@@ -20,7 +21,9 @@ const failureLifetime = 2 * time.Minute
 // Server is the browser's proxy. It speaks SOCKS5, which passes the browser's bytes on as they are.
 type Server struct {
 	dialer *Dialer
-	socks  net.Listener
+	// writing reports whether the browser awaits the answer to a write on a host.
+	writing func(hosts.Host) bool
+	socks   net.Listener
 	// plain takes http: requests when the user has a proxy, as most of those open tunnels to port 443 only.
 	plain    net.Listener
 	stop     context.CancelFunc
@@ -33,9 +36,9 @@ type Server struct {
 }
 
 // Listen starts a Server on a free loopback port.
-func Listen(d *Dialer) (*Server, error) {
+func Listen(d *Dialer, writing func(hosts.Host) bool) (*Server, error) {
 	ctx, stop := context.WithCancel(context.Background())
-	s := &Server{dialer: d, stop: stop, tunnels: map[net.Conn]hosts.Host{}}
+	s := &Server{dialer: d, writing: writing, stop: stop, tunnels: map[net.Conn]hosts.Host{}}
 	var err error
 	if s.socks, err = listen(ctx); err == nil && d.Upstream != nil {
 		s.plain, err = listen(ctx)
@@ -120,12 +123,13 @@ func (s *Server) carry(ctx context.Context, browser net.Conn) {
 		return
 	}
 	// Browsers do not half-close, so the end of either direction ends both.
+	turns := &exchange{site: site}
 	s.running.Go(func() {
-		_, _ = io.Copy(site, browser)
+		_, _ = io.Copy(turns, browser)
 		site.Close()
 	})
 	defer context.AfterFunc(ctx, func() { site.Close() })()
-	_, _ = io.Copy(browser, site)
+	s.answer(browser, turns, h)
 }
 
 func (s *Server) track(conn net.Conn, h hosts.Host) (forget func()) {
@@ -163,8 +167,11 @@ func (s *Server) servePlain() {
 			return nil
 		},
 		// An error page of ours would pass for the site's own.
-		ErrorHandler: func(_ http.ResponseWriter, r *http.Request, err error) {
+		ErrorHandler: func(w http.ResponseWriter, r *http.Request, err error) {
 			record(r, err)
+			if (action.Request{Method: r.Method}).Writes() {
+				answerFaultily(w)
+			}
 			panic(http.ErrAbortHandler)
 		},
 	}}
