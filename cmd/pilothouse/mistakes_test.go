@@ -35,6 +35,9 @@ func TestAMistakeInTheCommandLineNamesItself(t *testing.T) {
 		"serve --headless=maybe":       "neither 1 nor 0",
 		"serve --profile a/b":          "--profile: ",
 		"install --target=emacs":       `there is no client "emacs"; the clients are claude, `,
+		"setup --allow-private":        "setup -- --allow-private",
+		"install -- --tools=all":       "picks among browser, ",
+		"install -- --port=1":          "not those for HTTP",
 		"install --target=":            "no client is named",
 		"doctor --location=here":       "one of all, global, local",
 	} {

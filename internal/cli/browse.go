@@ -102,6 +102,11 @@ func (o *browseOptions) toolCommand(definition tool.Definition, group string) *c
 					return err
 				}
 			}
+			if root, given := arguments["rootPath"].(string); given {
+				if arguments["rootPath"], err = filepath.Abs(root); err != nil {
+					return err
+				}
+			}
 			reply, err := o.call(cmd, definition.Name, arguments, group != "browser")
 			return o.print(cmd, reply, err, picturePath)
 		},

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/pilothouse-dev/pilothouse/internal/app"
 	"github.com/pilothouse-dev/pilothouse/internal/config"
 	"github.com/pilothouse-dev/pilothouse/internal/install"
 )
@@ -80,13 +81,21 @@ func (f *clientFlags) launch(cmd *cobra.Command, m install.Machine, serveArgs []
 	if err := flags.Parse(serveArgs); err != nil {
 		return launch, usageError{fmt.Errorf("after --: %w", err)}
 	}
-	if flags.NArg() > 0 || flags.Changed("http") {
-		return launch, usageError{errors.New("only flags of serve may follow --, and not --http: clients start the server on stdio")}
+	if flags.NArg() > 0 || slices.ContainsFunc([]string{"http", "host", "port"}, flags.Changed) {
+		return launch, usageError{errors.New("only flags of serve may follow --, and not those for HTTP: clients start the server on stdio")}
 	}
+	groups, _ := flags.GetStringSlice("tools")
+	if len(groups) == 0 || slices.ContainsFunc(groups, func(group string) bool { return !slices.Contains(app.Groups, group) }) {
+		return launch, usageError{fmt.Errorf("--tools picks among %s", strings.Join(app.Groups, ", "))}
+	}
+	// A client starts the server in a folder of its own choice. Only a file that a team shares keeps relative paths.
+	isShared := f.location == string(install.Local) && f.via != "path"
 	flags.Visit(func(flag *pflag.Flag) {
 		value := flag.Value.String()
 		if list, ok := flag.Value.(pflag.SliceValue); ok {
 			value = strings.Join(list.GetSlice(), ",")
+		} else if !isShared {
+			value = config.Anchored(flag.Name, value)
 		}
 		launch.Flags = append(launch.Flags, "--"+flag.Name+"="+value)
 	})

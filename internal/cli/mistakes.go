@@ -132,7 +132,9 @@ func flagError(cmd *cobra.Command, err error) error {
 	} else if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && unknown.GetSpecifiedShortnames() == "" {
 		var names []string
 		cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
-		if near := spelling.Nearest(unknown.GetSpecifiedName(), names); near != "" {
+		if strings.Contains(cmd.Use, "[-- serve flags]") && cmd.Root().Flags().Lookup(unknown.GetSpecifiedName()) != nil {
+			err = fmt.Errorf("%w; the server's flags go after a lone --, as in `%s -- --%s`", err, cmd.CommandPath(), unknown.GetSpecifiedName())
+		} else if near := spelling.Nearest(unknown.GetSpecifiedName(), names); near != "" {
 			err = fmt.Errorf("%w; did you mean --%s?", err, near)
 		}
 	} else if ok && len(unknown.GetSpecifiedShortnames()) > 2 {

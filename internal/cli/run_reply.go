@@ -51,6 +51,9 @@ func printReply(w io.Writer, reply tasks.Reply) {
 	for _, name := range slices.Sorted(maps.Keys(reply.Result.Data)) {
 		field(name, string(reply.Result.Data[name]))
 	}
+	if links := len(reply.Result.Links); links > 0 {
+		field("links", fmt.Sprint(links, ", listed by --json"))
+	}
 	if reply.Run != 0 {
 		field("report", fmt.Sprint("pilothouse report ", reply.Run))
 	}
@@ -58,7 +61,7 @@ func printReply(w io.Writer, reply tasks.Reply) {
 }
 
 func printContent(w io.Writer, content extract.Content) {
-	if content.Article != nil {
+	if content.Article != nil && content.Article.Body != "" {
 		fmt.Fprintf(w, "\n%s\n", snapshot.Plain(content.Article.Body))
 	} else if content.Text != nil {
 		fmt.Fprintf(w, "\n%s\n", snapshot.Plain(*content.Text))

@@ -106,8 +106,7 @@ func Load(flags *pflag.FlagSet) (Settings, error) {
 // given returns what the user set, and where.
 func (d definition) given(flags *pflag.FlagSet) (source, text string) {
 	if flags != nil && flags.Changed(d.flag()) {
-		flag := flags.Lookup(d.flag())
-		if _, ours := flag.Annotations[flagMark]; ours {
+		if flag := flags.Lookup(d.flag()); IsSetting(flag) {
 			return "--" + flag.Name, strings.TrimSpace(flag.Value.String())
 		}
 	}

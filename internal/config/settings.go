@@ -85,7 +85,7 @@ func definitions() []definition {
 		{
 			name: "CHROME", fallback: "found",
 			meaning: "The browser to start: Chrome, Edge, Chromium or a headless shell.",
-			value:   text(func(s *Settings) *string { return &s.Chrome }),
+			value:   text(func(s *Settings) *string { return &s.Chrome }).naming(onePath, isOnPath),
 		},
 		{
 			name: "HEADLESS", fallback: "`0` where a window can be shown, else `1`",
@@ -117,7 +117,7 @@ func definitions() []definition {
 		{
 			name: "CA_FILE", fallback: "none",
 			meaning: "A PEM file of more certificate authorities to trust, such as that of a proxy that inspects traffic.",
-			value:   value{set: setAuthorities},
+			value:   value{set: setAuthorities}.naming(onePath, nil),
 		},
 		{
 			name: "SECRETS", fallback: "none", confidential: true,
@@ -166,7 +166,7 @@ func definitions() []definition {
 		{
 			name: "ADBLOCK_LISTS", fallback: "EasyList, EasyPrivacy, uBlock Origin's filters",
 			meaning: "Filter lists: URLs or files between commas, or `none`.",
-			value:   value{set: setAdblockLists},
+			value:   value{set: setAdblockLists}.naming(",", isNoFile),
 		},
 		{
 			name: "REJECT_COOKIES", fallback: "`1`",

@@ -21,6 +21,32 @@ type value struct {
 	set func(s *Settings, text string) error
 	// isToggle lets the flag stand alone.
 	isToggle bool
+	// anchor makes the paths in the text absolute. It is nil for a value that has none.
+	anchor func(text string) string
+}
+
+// naming marks a value as paths between separators. stays says which parts are no paths, and may be nil.
+func (v value) naming(separator string, stays func(part string) bool) value {
+	v.anchor = func(text string) string {
+		parts := strings.Split(text, separator)
+		for i, part := range parts {
+			part = strings.TrimSpace(part)
+			if path, err := absolute(part); err == nil && part != "" && (stays == nil || !stays(part)) {
+				parts[i] = path
+			}
+		}
+		return strings.Join(parts, separator)
+	}
+	return v
+}
+
+// onePath is a separator that no path holds.
+const onePath = "\x00"
+
+func isOnPath(program string) bool { return filepath.Base(program) == program }
+
+func isNoFile(list string) bool {
+	return strings.Contains(list, "://") || strings.EqualFold(list, "none")
 }
 
 func parsed[T any](field func(*Settings) *T, parse func(string) (T, error)) value {
@@ -81,11 +107,13 @@ func hostList(field func(*Settings) *hosts.List) value {
 }
 
 // location is a path that need not exist.
-func location(field func(*Settings) *string) value { return parsed(field, absolute) }
+func location(field func(*Settings) *string) value {
+	return parsed(field, absolute).naming(onePath, nil)
+}
 
 // folder is a directory that exists.
 func folder(field func(*Settings) *string) value {
-	return parsed(field, func(text string) (string, error) { return existing(text, true) })
+	return parsed(field, func(text string) (string, error) { return existing(text, true) }).naming(onePath, nil)
 }
 
 func folders(field func(*Settings) *[]string) value {
@@ -100,7 +128,7 @@ func folders(field func(*Settings) *[]string) value {
 			paths = append(paths, path)
 		}
 		return paths, nil
-	})
+	}).naming(string(filepath.ListSeparator), nil)
 }
 
 // absolute also expands "~", since MCP clients pass settings on with no shell in between.

@@ -30,6 +30,22 @@ func Given(flags *pflag.FlagSet) map[string]string {
 	return given
 }
 
+// IsSetting reports whether a flag came from AddFlags.
+func IsSetting(flag *pflag.Flag) bool {
+	_, ours := flag.Annotations[flagMark]
+	return ours
+}
+
+// Anchored returns a flag's text with its paths made absolute, so that it means the same in any folder.
+func Anchored(flag, text string) string {
+	for _, d := range definitions() {
+		if d.flag() == flag && d.value.anchor != nil {
+			return d.value.anchor(text)
+		}
+	}
+	return text
+}
+
 // checkSpelling finds a variable that was meant as a setting, since its user would count on a guard that is not there.
 // Short names are left alone: PILOTHOUSE_HOST is near to PILOTHOUSE_HOME, and likely someone's own.
 func checkSpelling() error {

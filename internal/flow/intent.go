@@ -24,6 +24,10 @@ var (
 	urlInGoal = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\bhttps?://[^\s"“”<>]+`)
 	})
+	// A dev server is named without a scheme, and unlike "report.pdf" it can be nothing else.
+	devServerInGoal = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(?:^|\b(?:open|to|visit|read|at|of|from|on) )((?:localhost|127\.0\.0\.1):\d+(?:/[^\s"“”<>]*)?)(?:$|[\s,;])`)
+	})
 	hostInGoal = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)^(?:open|go to|visit|navigate to) ((?:[a-z0-9-]+\.)+[a-z]{2,}(?:/\S*)?)(?:$|[\s,;])`)
 	})
@@ -58,6 +62,9 @@ func parseGoal(goal string) (in intent) {
 	} else if len(urls) == 1 {
 		in.url = trimAddress(urls[0])
 		goal = strings.Replace(goal, in.url, "\x00", 1)
+	} else if host := devServerInGoal().FindStringSubmatch(goal); host != nil {
+		in.url = "http://" + trimAddress(host[1])
+		goal = strings.Replace(goal, trimAddress(host[1]), "\x00", 1)
 	} else if host := hostInGoal().FindStringSubmatch(goal); host != nil {
 		in.url = "https://" + trimAddress(host[1])
 		goal = strings.Replace(goal, trimAddress(host[1]), "\x00", 1)

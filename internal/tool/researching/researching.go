@@ -2,12 +2,14 @@
 package researching
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/pilothouse-dev/pilothouse/internal/browser"
 	"github.com/pilothouse-dev/pilothouse/internal/extract/research"
 	"github.com/pilothouse-dev/pilothouse/internal/step"
 	"github.com/pilothouse-dev/pilothouse/internal/tool"
+	"github.com/pilothouse-dev/pilothouse/internal/tool/browsing"
 )
 
 type arguments struct {
@@ -24,6 +26,8 @@ func Tool(openTab func() *step.Runner) tool.Definition {
 		if args.Headless != nil {
 			ctx = browser.WithHeadless(ctx, *args.Headless)
 		}
+		whole, _ := browsing.CompleteURL(args.URL)
+		args.URL = cmp.Or(whole, args.URL)
 		report, err := research.Run(ctx, openTab, args.Request)
 		if err != nil {
 			return tool.Reply{}, err
