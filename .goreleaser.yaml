@@ -22,7 +22,9 @@ archives:
     files:
       - LICENSE
       - README*
+      - CHANGELOG.md
       - docs/*.md
+      - docs/images/*
       - src: bin/THIRD_PARTY_NOTICES.txt
         strip_parent: true
 

@@ -6,6 +6,8 @@ import (
 	"html"
 	"log"
 	"net/http"
+	"net/http/httptest"
+	"os"
 
 	"github.com/pilothouse-dev/pilothouse"
 	"github.com/pilothouse-dev/pilothouse/action"
@@ -100,15 +102,37 @@ func ExampleWithAsker() {
 
 // The real browser runs a flow that an agent has saved, with the settings and the memory of the pilothouse program.
 func ExampleOpenBrowser() {
-	settings := must(pilothouse.LoadSettings())
-	browser := must(pilothouse.OpenBrowser(settings))
+	defer homeWithFlow()()
+
+	settings, err := pilothouse.LoadSettings() // The environment and the project's file.
+	if err != nil {
+		log.Panic(err)
+	}
+	browser, err := pilothouse.OpenBrowser(settings)
+	if err != nil {
+		log.Panic(err)
+	}
 	defer browser.Close()
-	memory := pilothouse.OpenMemory(settings.Home)
+	memory := pilothouse.OpenMemory(settings.Home) // The flows that agents have saved.
 	defer memory.Close()
 
-	result := pilothouse.New(browser, memory, pilothouse.Options{}).Run(context.Background(), pilothouse.Task{
-		Flow:  "invoice",
-		Input: map[string]string{"customer": "Cy", "amount": "75"},
-	})
-	fmt.Println(result.Status, result.Reason)
+	runtime := pilothouse.New(browser, memory, pilothouse.Options{})
+	result := runtime.Run(context.Background(), pilothouse.Task{Flow: "sign", Input: map[string]string{"name": "Grace"}})
+	fmt.Println(result.Status, string(result.Data["guest"]))
+	// Output: done "Grace"
+}
+
+// homeWithFlow points the settings at a new home folder, where the flow "sign" is saved for a book on loopback.
+func homeWithFlow() (undo func()) {
+	site, home := httptest.NewServer(&guestBook{button: "Add entry"}), must(os.MkdirTemp("", "example"))
+	memory := pilothouse.OpenMemory(home)
+	defer memory.Close()
+	teach(context.Background(), pilothouse.New(pilothousetest.NewBrowser(site.Config.Handler), memory, pilothouse.Options{}), site.URL)
+	for name, value := range map[string]string{"HOME": home, "ALLOWED_HOSTS": site.URL, "HEADLESS": "1", "ADBLOCK_LISTS": "none"} {
+		_ = os.Setenv("PILOTHOUSE_"+name, value)
+	}
+	return func() {
+		site.Close()
+		_ = os.RemoveAll(home)
+	}
 }

@@ -31,25 +31,23 @@ func Example() {
 	settings.Home = must(os.MkdirTemp("", "example"))
 	defer os.RemoveAll(settings.Home)
 	ctx, stop := context.WithCancel(context.Background())
-	q := must(queue.Open(ctx, "", settings))
-	defer q.Close()
-
 	flow := must(pilothouse.DecodeFlow(strings.NewReader(lookUp)))
-	task := pilothouse.Task{ID: "order-17", Definition: &flow, Input: map[string]string{"number": "A17"}}
-	id := must(q.Enqueue(ctx, task, queue.Options{}))
-	must(q.Enqueue(ctx, task, queue.Options{})) // The id is known, so this adds nothing.
-
 	site := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		fmt.Println("the site was asked for", r.URL.Path)
 		fmt.Fprint(w, "<p>Lisbon</p>")
 	})
+	workers := queue.WorkerOptions{NewBrowser: func() pilothouse.Adapter { return pilothousetest.NewBrowser(site) }}
 	stopped := make(chan error)
-	go func() {
-		stopped <- q.Work(ctx, queue.WorkerOptions{NewBrowser: func() pilothouse.Adapter { return pilothousetest.NewBrowser(site) }})
-	}()
+
+	q := must(queue.Open(ctx, "", settings)) // SQLite in the home folder, or a postgres:// address.
+	defer q.Close()
+	task := pilothouse.Task{ID: "order-17", Definition: &flow, Input: map[string]string{"number": "A17"}}
+	id := must(q.Enqueue(ctx, task, queue.Options{}))
+	go func() { stopped <- q.Work(ctx, workers) }()
 	result := must(q.Wait(ctx, id))
 	fmt.Println(result.Status, string(result.Data["where"]))
 
+	must(q.Wait(ctx, must(q.Enqueue(ctx, task, queue.Options{})))) // The id is known, so the site is not asked again.
 	task.Input["number"] = "B4"
 	_, err := q.Enqueue(ctx, task, queue.Options{})
 	fmt.Println(err)

@@ -26,7 +26,11 @@ func styledStatus(style terminal.Style, status flow.Status) string {
 
 func printReply(w io.Writer, reply tasks.Reply) {
 	style := terminal.StyleFor(w)
-	fmt.Fprintf(w, "%s after %d actions in %d ms\n", styledStatus(style, reply.Status), reply.Metrics.Actions, reply.Metrics.DurationMs)
+	actions := "actions"
+	if reply.Metrics.Actions == 1 {
+		actions = "action"
+	}
+	fmt.Fprintf(w, "%s after %d %s in %d ms\n", styledStatus(style, reply.Status), reply.Metrics.Actions, actions, reply.Metrics.DurationMs)
 	field := func(name, value string) {
 		if value != "" {
 			fmt.Fprintf(w, "  %s %s\n", style.Faint(fmt.Sprintf("%-8s", name)), printable(value))
