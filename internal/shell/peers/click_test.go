@@ -19,13 +19,29 @@ import (
 	"github.com/pilothouse-dev/pilothouse/internal/chrome"
 )
 
-func shop(w http.ResponseWriter, r *http.Request) {
-	fmt.Fprint(w, `<!doctype html><title>Shop</title><button onclick="basket.textContent = ++window.count + ' in the basket'">Add one</button>
-<p id=basket></p><script>window.count = 0</script><table>`)
+// orders is the page of the speed suite's "click and see", which has 30 rows there.
+func orders(w http.ResponseWriter, r *http.Request) {
+	fmt.Fprint(w, `<!doctype html><title>Orders</title><nav>`)
+	for _, name := range []string{"Home", "Orders", "Stock", "Reports", "Settings"} {
+		fmt.Fprintf(w, `<a href="/%s">%[1]s</a> `, name)
+	}
+	fmt.Fprint(w, `</nav><h1>Orders</h1><button onclick="out.textContent = 'Count ' + (window.n = (window.n ?? 0) + 1)">Add one</button><p id=out></p>
+<input aria-label=Filter><p><a href=/detail>Details</a><table>`)
 	rows, _ := strconv.Atoi(r.FormValue("rows"))
 	for row := range rows {
-		fmt.Fprintf(w, "<tr><td><a href=/item/%d>Item %[1]d</a><td>$%[1]d.50<td><button>Compare</button>", row)
+		fmt.Fprintf(w, `<tr><td>Order %d<td>Customer %d<td>$%d.50<td><a href="/o/%[1]d">Open</a>`, row, row%97, row*3)
 	}
+}
+
+// program is how one of the two is told to open a page and to click, and to show the page after each.
+type program struct {
+	open, click string
+	button      *regexp.Regexp
+}
+
+var programs = []program{
+	{"pilothouse browse navigate %s", "pilothouse browse click %s", regexp.MustCompile(`\[(e\d+)\]<button>Add one`)},
+	{"agent-browser open %s; agent-browser snapshot -c", "agent-browser click @%s; agent-browser snapshot -c", regexp.MustCompile(`"Add one" \[ref=(e\d+)`)},
 }
 
 // BenchmarkClick times a click until the shell has the page that follows. The programs take turns, in one browser
@@ -35,7 +51,7 @@ func BenchmarkClick(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	site := httptest.NewServer(http.HandlerFunc(shop))
+	site := httptest.NewServer(http.HandlerFunc(orders))
 	defer site.Close()
 	home := b.TempDir()
 	env := []string{
@@ -44,9 +60,9 @@ func BenchmarkClick(b *testing.B) {
 		"AGENT_BROWSER_EXECUTABLE_PATH=" + browser, "AGENT_BROWSER_SOCKET_DIR=" + home,
 		"AGENT_BROWSER_ARGS=--no-sandbox,--disable-background-networking,--disable-component-update,--disable-sync",
 	}
-	run := func(b *testing.B, lines ...string) (output string, took time.Duration) {
+	run := func(b *testing.B, lines string) (output string, took time.Duration) {
 		started := time.Now()
-		for _, line := range lines {
+		for line := range strings.SplitSeq(lines, ";") {
 			words := strings.Fields(line)
 			command := exec.Command(words[0], words[1:]...)
 			command.Env, command.Dir = env, home
@@ -57,32 +73,33 @@ func BenchmarkClick(b *testing.B) {
 		}
 		return output, time.Since(started)
 	}
-	defer run(b, "pilothouse browse close", "agent-browser close")
+	defer run(b, "pilothouse browse close; agent-browser close")
 
 	for _, rows := range []int{0, 30, 100, 300} {
-		b.Run(fmt.Sprint(rows, "rows"), func(b *testing.B) {
-			address := fmt.Sprint(site.URL, "/?rows=", rows)
-			ours, _ := run(b, "pilothouse browse navigate "+address)
-			theirs, _ := run(b, "agent-browser open "+address, "agent-browser snapshot -c")
-			steps := [2][]string{
-				{"pilothouse browse click " + regexp.MustCompile(`\[(e\d+)\]<button>Add one`).FindStringSubmatch(ours)[1]},
-				{"agent-browser click @" + regexp.MustCompile(`"Add one" \[ref=(e\d+)`).FindStringSubmatch(theirs)[1], "agent-browser snapshot -c"},
-			}
-			var times [2][]float64
-			for count := 1; b.Loop(); count++ {
-				for i, lines := range steps {
-					page, took := run(b, lines...)
-					if !strings.Contains(page, fmt.Sprint(count, " in the basket")) {
-						b.Fatalf("%s did not show click %d:\n%s", lines, count, page)
+		for _, which := range []string{"first", "repeated"} {
+			b.Run(fmt.Sprintf("%drows/%s", rows, which), func(b *testing.B) {
+				var refs [2]string
+				var clicks [2]int
+				var times [2][]float64
+				for b.Loop() {
+					for i, p := range programs {
+						if which == "first" || refs[i] == "" {
+							page, _ := run(b, fmt.Sprintf(p.open, fmt.Sprint(site.URL, "/?rows=", rows)))
+							refs[i], clicks[i] = p.button.FindStringSubmatch(page)[1], 0
+						}
+						page, took := run(b, fmt.Sprintf(p.click, refs[i]))
+						if clicks[i]++; !strings.Contains(page, fmt.Sprint("Count ", clicks[i])) {
+							b.Fatalf("%s did not show click %d:\n%s", p.click, clicks[i], page)
+						}
+						times[i] = append(times[i], took.Seconds()*1000)
 					}
-					times[i] = append(times[i], took.Seconds()*1000)
 				}
-			}
-			median := func(all []float64) float64 { return slices.Sorted(slices.Values(all))[len(all)/2] }
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(median(times[0]), "pilothouse-ms")
-			b.ReportMetric(median(times[1]), "agent-browser-ms")
-			b.ReportMetric(median(times[1])/median(times[0]), "times-faster")
-		})
+				median := func(all []float64) float64 { return slices.Sorted(slices.Values(all))[len(all)/2] }
+				b.ReportMetric(0, "ns/op")
+				b.ReportMetric(median(times[0]), "pilothouse-ms")
+				b.ReportMetric(median(times[1]), "agent-browser-ms")
+				b.ReportMetric(median(times[1])/median(times[0]), "times-faster")
+			})
+		}
 	}
 }
