@@ -76,7 +76,7 @@ func (b *Bridge) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header := w.Header()
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Cache-Control", "no-store")
-	if !hosts.IsLoopback("http://" + r.Host) {
+	if !hosts.IsLoopback(notes.OriginOf("http://" + r.Host)) {
 		http.Error(w, "the bridge answers only to localhost and loopback addresses", http.StatusForbidden)
 		return
 	}
