@@ -101,6 +101,15 @@ func TestNeverTwice(t *testing.T) {
 			h.ends(h.submit(respelled), "done done")
 			h.saw("a b c mended a B")
 		},
+		"a file that a spreadsheet has respelled throughout is refused while a row is not done": func(h *harness) {
+			h.start(WorkerOptions{})
+			h.ends(h.submit(submission("007 missing")), "done diverged")
+			if _, err := h.Submit(h.Context(), submission("7 mended")); !errors.Is(err, ErrAmbiguous) {
+				h.Fatal(err)
+			}
+			h.ends(h.submit(submission("007 mended")), "done done")
+			h.ends(h.submit(submission("next month")), "done done")
+		},
 		"a file that is moved half-way is the same batch": func(h *harness) {
 			s := submission("a b")
 			first := h.submit(s)

@@ -136,7 +136,7 @@ var ErrAmbiguous = errors.New("the rows have changed since the last run")
 
 // storeRows gives the rows their places. While it works, those of the earlier table have negative ones.
 func (b Batch) storeRows(ctx context.Context, tx *sql.Tx, s Submission, keys []string) error {
-	var before, after, gone, goneWaiting, kept int
+	var before, after, gone, goneUnfinished, kept int
 	if err := tx.QueryRowContext(ctx, "SELECT count(*) FROM batch_rows WHERE batch = $1", b.ID).Scan(&before); err != nil {
 		return err
 	}
@@ -160,13 +160,14 @@ func (b Batch) storeRows(ctx context.Context, tx *sql.Tx, s Submission, keys []s
 	}
 	err := tx.QueryRowContext(ctx, `
 		SELECT count(*), count(*) FILTER (WHERE position < 0 AND (status = 'done' OR intent > 0)),
-			count(*) FILTER (WHERE position < 0 AND status = 'pending'), count(*) FILTER (WHERE position > 0 AND (status = 'done' OR intent > 0))
-		FROM batch_rows WHERE batch = $1`, b.ID).Scan(&after, &gone, &goneWaiting, &kept)
+			count(*) FILTER (WHERE position < 0 AND status <> 'done'), count(*) FILTER (WHERE position > 0 AND (status = 'done' OR intent > 0))
+		FROM batch_rows WHERE batch = $1`, b.ID).Scan(&after, &gone, &goneUnfinished, &kept)
 	if err != nil {
 		return err
 	}
 	// A new row may be one that was done, in another spelling; a kept row may be meant to run again, in a new month.
-	if added := after - before; !s.Edited && added > 0 && gone > 0 && kept+goneWaiting > 0 {
+	// Only a table that shares no row with one that was all done is plainly another job.
+	if added := after - before; !s.Edited && added > 0 && gone > 0 && kept+goneUnfinished > 0 {
 		return fmt.Errorf("%w: of those that have run, %d are gone and %d are still there, and %d are new", ErrAmbiguous, gone, kept, added)
 	}
 	_, err = tx.ExecContext(ctx, "UPDATE batch_rows SET position = 0 WHERE batch = $1 AND position < 0", b.ID)
