@@ -1,7 +1,11 @@
 package action
 
 import (
+	"net/http"
 	"slices"
+	"strconv"
+	"strings"
+	"time"
 
 	"github.com/pilothouse-dev/pilothouse/state"
 )
@@ -36,6 +40,16 @@ type Navigation struct {
 	Status int `json:"status,omitempty"`
 	// RetryAfter is the response's Retry-After header.
 	RetryAfter string `json:"retryAfter,omitempty"`
+}
+
+// Pause returns how long the site has asked to be left alone, in seconds or by a date, and whether it has.
+func (n Navigation) Pause() (time.Duration, bool) {
+	const longest = 365 * 24 * time.Hour
+	if seconds, err := strconv.ParseFloat(strings.TrimSpace(n.RetryAfter), 64); err == nil && seconds >= 0 {
+		return time.Duration(min(seconds, longest.Seconds()) * float64(time.Second)), true
+	}
+	until, err := http.ParseTime(n.RetryAfter)
+	return max(time.Until(until), 0), err == nil
 }
 
 // Request is one HTTP request and how it ended. With neither Status nor Error it is still under way.

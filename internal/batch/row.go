@@ -5,7 +5,6 @@ import (
 	"errors"
 	"net/http"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/pilothouse-dev/pilothouse/action"
@@ -104,7 +103,7 @@ func (c *Crew) run(ctx context.Context, attempt queue.Attempt) queue.Outcome {
 	task.Input, task.BeforeStep, task.Pictures = r.Input, r.beforeStep, flow.NoPictures
 	ctx = ask.Preapprove(ask.With(ctx, nil), func(ask.Question) bool { return slices.Contains(r.Plan.Approved, r.number) && !r.current.SignIn })
 	// An Engine remembers a stop in order to resume it, so each row has a new one.
-	engine := flow.NewEngine(r.seat.runner.Watched(r.afterAction), flowsOnly{c.App.Memory()}, flow.Options{Secrets: c.App.Acts.People(nil).Secrets})
+	engine := flow.NewEngine(r.seat.runner.Watched(r.afterAction), flowsOnly{c.App.Memory()}, flow.Options{Secrets: c.App.Acts.Vault.For})
 	return r.outcome(engine.Run(ctx, task))
 }
 
@@ -164,8 +163,8 @@ type trouble struct {
 func (t *trouble) note(o action.Outcome) {
 	overloaded := []int{http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout}
 	if n := o.Navigation; n != nil && slices.Contains(overloaded, n.Status) {
-		seconds, _ := strconv.Atoi(n.RetryAfter)
-		t.passing, t.retryAfter = true, time.Duration(seconds)*time.Second
+		t.passing = true
+		t.retryAfter, _ = n.Pause()
 	}
 	t.wall = t.wall || o.Notice != nil
 	t.passing = t.passing || slices.ContainsFunc(o.Requests, func(r action.Request) bool {

@@ -1,7 +1,9 @@
 package batch
 
 import (
+	"net/http"
 	"testing"
+	"time"
 
 	"github.com/pilothouse-dev/pilothouse/action"
 	"github.com/pilothouse-dev/pilothouse/internal/flow"
@@ -37,6 +39,16 @@ func TestWhichStepsMayWrite(t *testing.T) {
 		}
 		if got := riskOf(f, 1, c.step, action.Target{Control: &state.Control{Href: "/x"}, Scripted: c.scripted}); got != c.want {
 			t.Errorf("%s: got %d, want %d", name, got, c.want)
+		}
+	}
+}
+
+func TestRetryAfterMayBeADate(t *testing.T) {
+	for _, header := range []string{"120", time.Now().Add(2 * time.Minute).UTC().Format(http.TimeFormat)} {
+		var met trouble
+		met.note(action.Outcome{Navigation: &action.Navigation{Status: http.StatusTooManyRequests, RetryAfter: header}})
+		if met.retryAfter < time.Minute || met.retryAfter > 2*time.Minute {
+			t.Errorf("%s: the row would wait %v", header, met.retryAfter)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pilothouse-dev/pilothouse/internal/extract/link"
 	"github.com/pilothouse-dev/pilothouse/internal/extract/prose"
+	"github.com/pilothouse-dev/pilothouse/internal/guard/confirm"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
 
@@ -31,7 +32,7 @@ func candidatesOf(index *state.Document, about topic) (candidates []*candidate, 
 	for anchor := range link.Anchors(&index.Body) {
 		key, target := link.Key(anchor.URL), addressOf(anchor.URL)
 		c, seen := byKey[key]
-		if !seen && !target.isNoArticle() {
+		if !seen && !target.isNoArticle() && !confirm.IsSigned(anchor.URL) {
 			c = &candidate{url: anchor.URL, likelihood: ruledOut, onSite: link.SameSite(anchor.URL, index.URL)}
 			candidates = append(candidates, c)
 		}

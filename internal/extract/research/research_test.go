@@ -113,6 +113,7 @@ func TestOpensOnlyLinksToArticles(t *testing.T) {
 	s := &site{index: `<nav><a href="/in-the-menu-bar">` + label + `</a></nav><footer><a href="/in-the-footer-too">` + label + `</a></footer><a href=/sport>Sport</a>`}
 	for path := range strings.FieldsSeq(`/tag/solar-and-wind-power /author/a-b-c /page/2 /?page=3 /news?page=2 /2024/05/ /privacy-policy /logout
 		/post/12/delete /item?action=unsubscribe /photo-of-the-day.jpg mailto:a@news.example #top /search?q=x /category/energy/wind
+		/leave-all-my-groups?sesskey=a1 /move-this-to-the-bin?id=4&_wpnonce=b2
 		/one-good-story /one-good-story/?utm_source=x /one-good-story#comments /category/energy/a-filed-story /index.php?p=7 /archives/1234`) {
 		s.index += fmt.Sprintf(`<p><a href="%s">%s</a>`, path, label)
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strconv"
 	"strings"
 	"time"
 
@@ -76,7 +75,10 @@ func failureOf(ctx context.Context, outcome action.Outcome, err error) *Failure 
 	case err != nil && (ctx.Err() != nil || errors.Is(err, context.DeadlineExceeded)):
 		return &Failure{Reason: Timeout, Detail: "the page did not load in time"}
 	case navigation.Status == http.StatusTooManyRequests, navigation.Status == http.StatusServiceUnavailable && navigation.RetryAfter != "":
-		pause := pauseOf(navigation.RetryAfter)
+		pause, stated := navigation.Pause()
+		if !stated {
+			pause = 2 * time.Second
+		}
 		return &Failure{Reason: RateLimited, Detail: fmt.Sprintf("%s; try again in %s", status, pause.Round(time.Second)), pause: pause}
 	case outcome.Notice != nil && outcome.Notice.Kind == action.NeedsPerson:
 		return &Failure{Reason: NeedsPerson, Detail: outcome.Notice.String()}
@@ -90,16 +92,4 @@ func failureOf(ctx context.Context, outcome action.Outcome, err error) *Failure 
 		return &Failure{Reason: Unreadable, Detail: err.Error()}
 	}
 	return nil
-}
-
-// pauseOf reads a Retry-After header, which holds seconds or a date.
-func pauseOf(header string) time.Duration {
-	const unstated, longest = 2 * time.Second, 365 * 24 * time.Hour
-	if seconds, err := strconv.ParseFloat(strings.TrimSpace(header), 64); err == nil && seconds >= 0 {
-		return time.Duration(min(seconds, longest.Seconds()) * float64(time.Second))
-	}
-	if until, err := http.ParseTime(header); err == nil {
-		return max(time.Until(until), 0)
-	}
-	return unstated
 }
