@@ -11,6 +11,7 @@ import (
 
 	"github.com/pilothouse-dev/pilothouse/internal/ask"
 	"github.com/pilothouse-dev/pilothouse/internal/browsertest"
+	"github.com/pilothouse-dev/pilothouse/internal/flow"
 )
 
 const (
@@ -197,6 +198,10 @@ func TestFiles(t *testing.T) {
 	agent := newAgent(t)
 	agent.Open(site.URL)
 	agent.Fails("upload", args{"ref": agent.Ref("File"), "paths": []string{".env"}}, "dot-file")
+	if _, err := shared.Memory().SaveRun(t.Context(), flow.Run{}); err != nil {
+		t.Fatal(err)
+	}
+	agent.Fails("upload", args{"ref": agent.Ref("File"), "paths": []string{shared.Store.Path()}}, "own data")
 	agent.Call("upload", args{"ref": agent.Ref("File"), "paths": []string{"notes.txt"}})
 	site.Saw(t, "notes.txt")
 	agent.Click("Get")

@@ -35,6 +35,9 @@ func judge(a action.Action, t action.Target) verdict {
 	case a.Kind == action.Answer:
 		return judgeDialog(a, t.Dialog)
 	case a.Kind == action.Select:
+		if v := judgeOpener(t); v.needsYes() {
+			return v
+		}
 		return judgeChoice(a, t)
 	case a.Gesture == action.Hover || a.Gesture == action.RightClick:
 		return verdict{}
@@ -88,6 +91,15 @@ func judgeDialog(a action.Action, dialog *state.Dialog) verdict {
 	return verdict{deed: d, subject: dialog.Message}
 }
 
+// judgeOpener judges the press that opens a custom dropdown, since the control may be a plain button after all.
+func judgeOpener(t action.Target) verdict {
+	if t.Activates == nil || t.Control == nil {
+		return verdict{}
+	}
+	t.Activates = t.Control
+	return judgeControl(t)
+}
+
 // judgeChoice leaves a select in a form to the button that submits it.
 func judgeChoice(a action.Action, t action.Target) verdict {
 	if t.Control == nil {
@@ -109,7 +121,7 @@ func judgeControl(t action.Target) verdict {
 	if !isCommand(c) || t.HeadsColumn && said("also noun").Starts(phrase.Split(c.Name)) {
 		return verdict{}
 	}
-	v := verdict{subject: c.Name, plainLink: c.Href != "" && !t.Scripted && !isSigned(c.Href)}
+	v := verdict{subject: c.Name, plainLink: c.Href != "" && !t.Scripted && !IsSigned(c.Href)}
 	v.deed = cmp.Or(byName(c, t.Surroundings), byContext(t))
 	return v
 }
@@ -126,8 +138,8 @@ func isCommand(c *state.Control) bool {
 	return len(strings.Fields(c.Name)) <= longestLabel
 }
 
-// isSigned reports an address with a token against forgery, which only a request that changes something needs.
-func isSigned(address string) bool {
+// IsSigned reports an address with a token against forgery, which only a request that changes something needs.
+func IsSigned(address string) bool {
 	_, query, _ := strings.Cut(strings.ToLower(address), "?")
 	return slices.ContainsFunc([]string{"nonce", "csrf", "xsrf", "sectok=", "sesskey=", "authenticity_token="}, func(name string) bool {
 		return strings.Contains(query, name)

@@ -22,7 +22,7 @@ type Uploads struct {
 	Project string
 	// Named are the further folders that the user has named.
 	Named []string
-	// Closed are folders that nothing is taken from, though they may lie in the project: profiles hold cookies.
+	// Closed are files and folders that are refused even in the project: they hold cookies, runs and inputs.
 	Closed []string
 }
 
