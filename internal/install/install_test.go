@@ -201,7 +201,7 @@ func TestTheUsersOwnSettingsSurviveAnUpdate(t *testing.T) {
 	if want := []string{program, "serve", "--allowed-hosts", "a.com", "--profile=work"}; !slices.Equal(entry.Command, want) || !slices.Contains(entry.Env, "A=/"+m.Home) {
 		t.Errorf("got %q", entry.Command)
 	}
-	for _, want := range []string{`env_vars = ["MINE", "DISPLAY", "WAYLAND_DISPLAY"`, `"PILOTHOUSE_ALLOWED_HOSTS"`, "tool_timeout_sec = 900.0"} {
+	for _, want := range []string{`env_vars = ["MINE", "DISPLAY", "WAYLAND_DISPLAY"`, `"ALL_PROXY"`, `"PILOTHOUSE_ALLOWED_HOSTS"`, "tool_timeout_sec = 900.0"} {
 		if text := read(t, m.home(".codex/config.toml")); !strings.Contains(text, want) {
 			t.Errorf("%s is missing from %s", want, text)
 		}
