@@ -49,7 +49,7 @@ func OpenBrowser(settings Settings) (Adapter, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &guardedAdapter{Runner: a.OpenTab(), secrets: a.Acts.People(nil).Secrets, app: a}, nil
+	return &guardedAdapter{Runner: a.OpenTab(), secrets: a.Acts.Vault.For, app: a}, nil
 }
 
 // Guard puts another adapter, such as a mock, behind the guards for secrets, files, confirmations and pages that
@@ -67,7 +67,7 @@ func guard(browser Adapter, settings Settings) (*guardedAdapter, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &guardedAdapter{Runner: guards.Runner(browser, network.ListGuard(settings)), secrets: guards.People(nil).Secrets}, nil
+	return &guardedAdapter{Runner: guards.Runner(browser, network.ListGuard(settings)), secrets: guards.Vault.For}, nil
 }
 
 // guardedAdapter is a Runner in the shape of an Adapter.
@@ -98,6 +98,7 @@ func (g *guardedAdapter) Close() error {
 	err := g.Runner.Close()
 	if g.app != nil {
 		g.app.Network.Close()
+		err = errors.Join(err, g.app.Store.Close())
 	}
 	return err
 }
