@@ -12,12 +12,11 @@ import (
 	"github.com/pilothouse-dev/pilothouse/internal/ask"
 )
 
-const (
-	// From this revision on a server cannot send a request. It ends the call with its question instead, and the
-	// client repeats the call with the answer.
-	firstRepeatingRevision = "2026-07-28"
-	answerField            = "confirm"
-)
+// FirstStateless is the first revision of the protocol with no sessions, in which a server cannot send a request.
+// It ends the call with its question instead, and the client repeats the call with the answer.
+const FirstStateless = "2026-07-28"
+
+const answerField = "confirm"
 
 // Client is the way to one client's user. Its zero value is ready for use.
 type Client struct {
@@ -32,7 +31,7 @@ func (c *Client) Wrap(handler mcp.ToolHandler) mcp.ToolHandler {
 		switch {
 		case request.Params.RequestState != "":
 			return c.resume(ctx, request)
-		case canAsk(request) && request.ProtocolVersion() >= firstRepeatingRevision:
+		case canAsk(request) && request.ProtocolVersion() >= FirstStateless:
 			return c.start(ctx, request, handler)
 		}
 		var asker ask.Asker

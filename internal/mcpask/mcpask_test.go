@@ -15,7 +15,7 @@ import (
 	"github.com/pilothouse-dev/pilothouse/internal/ask"
 )
 
-var revisions = []string{"2025-06-18", "2025-11-25", firstRepeatingRevision}
+var revisions = []string{"2025-06-18", "2025-11-25", FirstStateless}
 
 type fixture struct {
 	*mcp.ClientSession
@@ -112,7 +112,7 @@ func TestProgressArrivesAfterTheQuestions(t *testing.T) {
 func byHand(t *testing.T) *fixture {
 	options := answering(nil)
 	options.MultiRoundTrip = &mcp.MultiRoundTripOptions{Disabled: true}
-	return connect(t, firstRepeatingRevision, options)
+	return connect(t, FirstStateless, options)
 }
 
 func yesTo(state string) mcp.CallToolParams {

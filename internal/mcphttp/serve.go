@@ -13,13 +13,12 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/pilothouse-dev/pilothouse/internal/mcpask"
 )
 
 // Path is where the server answers.
 const Path = "/mcp"
-
-// firstStateless is the first revision of the protocol that has no sessions.
-const firstStateless = "2026-07-28"
 
 // NewClient makes the server that holds one client's state, and the function that lets go of that state.
 type NewClient func() (server *mcp.Server, release func())
@@ -81,7 +80,7 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	// With no session, two copies of one program look alike and would fight over a tab. So a client that has no name
 	// and asks which revisions there are is offered those with sessions.
 	negotiates := who.name == "" && r.Header.Get("Mcp-Method") == "server/discover"
-	if r.Header.Get("Mcp-Protocol-Version") >= firstStateless && who.session == "" && !negotiates {
+	if r.Header.Get("Mcp-Protocol-Version") >= mcpask.FirstStateless && who.session == "" && !negotiates {
 		if transport = h.stateless; who.name == "" {
 			who.name = programName(r)
 		}

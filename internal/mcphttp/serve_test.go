@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/pilothouse-dev/pilothouse/internal/mcpask"
 )
 
 // counter is a client's state. Its one tool asks for a yes, and then says how often it has had one.
@@ -93,7 +95,7 @@ func TestANamedClientKeepsItsStateWithNoSession(t *testing.T) {
 	got := counts(t, first)
 	first.Close()
 	got += counts(t, connect(t, url+"?client=a"), connect(t, url+"?client=b"))
-	if revision := first.InitializeResult().ProtocolVersion; got != "121" || revision < firstStateless {
+	if revision := first.InitializeResult().ProtocolVersion; got != "121" || revision < mcpask.FirstStateless {
 		t.Errorf("got %s on revision %s", got, revision)
 	}
 }

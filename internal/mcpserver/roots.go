@@ -8,6 +8,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/pilothouse-dev/pilothouse/internal/mcpask"
 	"github.com/pilothouse-dev/pilothouse/internal/tool"
 )
 
@@ -25,7 +26,7 @@ func withRoots(next mcp.ToolHandler) mcp.ToolHandler {
 		listed, answered := request.Params.InputResponses[rootsKey].(*mcp.ListRootsResult)
 		switch capabilities := request.ClientCapabilities(); {
 		case answered || capabilities == nil || capabilities.RootsV2 == nil || request.Params.RequestState != "":
-		case request.ProtocolVersion() >= "2026-07-28":
+		case request.ProtocolVersion() >= mcpask.FirstStateless:
 			return &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{rootsKey: &mcp.ListRootsParams{}}}, nil
 		default:
 			limited, cancel := context.WithTimeout(ctx, rootsLimit)

@@ -3,9 +3,6 @@ package mcpserver
 
 import (
 	"context"
-	"fmt"
-	"log/slog"
-	"runtime/debug"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -35,14 +32,7 @@ func New(tools []tool.Definition) *mcp.Server {
 }
 
 func handler(definition tool.Definition) mcp.ToolHandler {
-	return func(ctx context.Context, request *mcp.CallToolRequest) (result *mcp.CallToolResult, _ error) {
-		// A fault of ours fails one call, rather than take the user's open tabs with it.
-		defer func() {
-			if fault := recover(); fault != nil {
-				slog.Error("a tool panicked", "tool", definition.Name, "stack", string(debug.Stack()))
-				result = resultOf(tool.Reply{}, fmt.Errorf("%s hit a fault in Pilothouse itself; what it did is unknown", definition.Name))
-			}
-		}()
+	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		return resultOf(definition.Run(ctx, request.Params.Arguments)), nil
 	}
 }

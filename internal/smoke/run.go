@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/pilothouse-dev/pilothouse/internal/app"
-	"github.com/pilothouse-dev/pilothouse/internal/browser"
 	"github.com/pilothouse-dev/pilothouse/internal/config"
 	"github.com/pilothouse-dev/pilothouse/internal/extract/research"
 	"github.com/pilothouse-dev/pilothouse/internal/extract/research/samplesite"
@@ -62,10 +61,7 @@ func InBrowser(user config.Settings) func(context.Context) (Outcome, error) {
 		if err != nil {
 			return Outcome{}, err
 		}
-		outcome, err := run(ctx, "http://"+listener.Addr().String()+"/", func() *step.Runner {
-			runner, _ := a.NewRunner(browser.SessionOptions{})
-			return runner
-		})
+		outcome, err := run(ctx, "http://"+listener.Addr().String()+"/", a.OpenTab)
 		return outcome, errors.Join(err, a.Close())
 	}
 }

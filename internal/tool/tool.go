@@ -5,6 +5,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 )
@@ -31,6 +34,15 @@ type Reply struct {
 	Unfinished bool
 }
 
+// JSON returns a reply that is one JSON value.
+func JSON(value any) (Reply, error) {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return Reply{Text: strings.TrimSpace(text.String())}, err
+}
+
 // Definition is one tool, bound to one client's state.
 type Definition struct {
 	Name        string
@@ -50,7 +62,14 @@ func New[Args any](name string, effect Effect, description string, run func(cont
 	schema := schemaFor[Args]()
 	return Definition{
 		Name: name, Description: description, Effect: effect, Schema: schema,
-		Run: func(ctx context.Context, arguments json.RawMessage) (Reply, error) {
+		Run: func(ctx context.Context, arguments json.RawMessage) (_ Reply, err error) {
+			// A fault of ours fails one call, rather than take the user's open tabs with it.
+			defer func() {
+				if fault := recover(); fault != nil {
+					slog.Error("a tool panicked", "tool", name, "fault", fault, "stack", string(debug.Stack()))
+					err = fmt.Errorf("%s hit a fault in Pilothouse itself; what it did is unknown", name)
+				}
+			}()
 			var args Args
 			if err := decode(arguments, schema, &args); err != nil {
 				return Reply{}, fmt.Errorf("%s: %w", name, err)

@@ -49,7 +49,7 @@ func (c *client) reply(ctx context.Context, args replyArgs) (tool.Reply, error) 
 	if err != nil {
 		return tool.Reply{}, err
 	}
-	return asJSON(standing{ID: it.ID, Status: it.Status, Note: note})
+	return tool.JSON(standing{ID: it.ID, Status: it.Status, Note: note})
 }
 
 type closing struct {
@@ -79,7 +79,7 @@ func (c *client) resolve(ctx context.Context, args resolveArgs) (tool.Reply, err
 	case args.Dismiss && summary == "":
 		return tool.Reply{}, errors.New("give the reason for dismissing it as the summary")
 	case !it.Open():
-		return asJSON(standing{ID: it.ID, Status: it.Status, Note: "It was already closed, and is unchanged."})
+		return tool.JSON(standing{ID: it.ID, Status: it.Status, Note: "It was already closed, and is unchanged."})
 	}
 	result := standing{ID: it.ID}
 	incident := map[notes.Type]string{notes.Incident: it.ID, notes.Repair: it.Gist().StabilityItemID}[it.Type]
@@ -104,7 +104,7 @@ func (c *client) resolve(ctx context.Context, args resolveArgs) (tool.Reply, err
 			return tool.Reply{}, err
 		}
 	}
-	return asJSON(result)
+	return tool.JSON(result)
 }
 
 func (c *client) finish(ctx context.Context, id, summary string, dismiss bool) (notes.Item, error) {
@@ -157,7 +157,7 @@ func (c *client) verify(ctx context.Context, args verifyArgs) (tool.Reply, error
 	if err != nil {
 		return tool.Reply{}, err
 	}
-	reply, err := asJSON(report)
+	reply, err := tool.JSON(report)
 	reply.JPEG = report.JPEG
 	return reply, err
 }

@@ -5,8 +5,6 @@ package feedback
 import (
 	"context"
 	"encoding/json"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -39,21 +37,23 @@ type client struct {
 // Tools returns the feedback tools of one client. Those that are replaying may use the browser.
 func Tools(options Options) (plain, replaying []tool.Definition) {
 	c := &client{Options: options, book: options.Verifier.Book, since: time.Now().UnixMicro(), told: map[string]int64{}}
-	tools := []tool.Definition{
-		tool.New("feedback_auto_discover_workspaces", tool.Reads,
-			"List the folders searched for source: client roots, the working folder and registered ones.", c.discover),
-		tool.New("feedback_register_workspace", tool.Changes,
-			"Add an app's source folder (absolute path) to those searched.", c.register),
+	plain = []tool.Definition{
+		withRoots(tool.New("feedback_auto_discover_workspaces", tool.Reads,
+			"List the folders searched for source: client roots, the working folder and registered ones.", c.discover)),
+		withRoots(tool.New("feedback_register_workspace", tool.Changes,
+			"Add an app's source folder (absolute path) to those searched.", c.register)),
 		tool.New("feedback_list_sessions", tool.Reads,
 			"List the apps that the user has marked with the feedback toolbar, and their open items.", c.listSessions),
-		tool.New("feedback_get_session_task_packet", tool.Reads,
-			"Get the user's open UI notes, errors and repair requests, with source lines and next steps. Start here.", c.taskPacket),
+		withRoots(tool.New("feedback_get_session_task_packet", tool.Reads,
+			"Get the user's open UI notes, errors and repair requests, with source lines and next steps. Start here.", c.taskPacket)),
 		tool.New("feedback_get_agent_playbook", tool.Reads,
 			"Prompts and tool order for working through feedback.", c.playbook),
 		tool.New("feedback_reply", tool.Changes,
 			"Answer a note, error or repair request; the user sees it in the toolbar.", c.reply),
 		tool.New("feedback_watch", tool.Reads,
 			"Wait for new items or user replies.", c.watch),
+	}
+	replaying = []tool.Definition{
 		tool.New("feedback_resolve", tool.Changes,
 			"Close a note or error. An error is replayed first, and stays open if it still occurs.", c.resolve),
 		tool.New("feedback_complete_repair_request", tool.Changes,
@@ -61,8 +61,16 @@ func Tools(options Options) (plain, replaying []tool.Definition) {
 		tool.New("feedback_verify", tool.Changes,
 			"Replay an item's steps in a browser: does the error still occur, how has the element changed? Run before and after an edit.", c.verify),
 	}
+	return c.masked(plain), c.masked(replaying)
+}
+
+func withRoots(definition tool.Definition) tool.Definition {
+	definition.NeedsRoots = true
+	return definition
+}
+
+func (c *client) masked(tools []tool.Definition) []tool.Definition {
 	for i, definition := range tools {
-		tools[i].NeedsRoots = strings.Contains(definition.Name, "_workspace") || strings.HasSuffix(definition.Name, "_packet")
 		tools[i].Run = func(ctx context.Context, arguments json.RawMessage) (tool.Reply, error) {
 			reply, err := definition.Run(ctx, arguments)
 			if err == nil {
@@ -71,14 +79,5 @@ func Tools(options Options) (plain, replaying []tool.Definition) {
 			return reply, c.Masker.Error(err)
 		}
 	}
-	first := slices.IndexFunc(tools, func(d tool.Definition) bool { return d.Name == "feedback_resolve" })
-	return tools[:first:first], tools[first:]
-}
-
-func asJSON(value any) (tool.Reply, error) {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return tool.Reply{Text: strings.TrimSpace(text.String())}, err
+	return tools
 }

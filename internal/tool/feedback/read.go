@@ -178,5 +178,5 @@ func (c *client) playbook(ctx context.Context, args playbookArgs) (tool.Reply, e
 			plays[i].Prompt = plays[i].For(session.ID)
 		}
 	}
-	return asJSON(map[string]any{"version": "1", "rules": packet.Rules, "modes": plays})
+	return tool.JSON(map[string]any{"version": "1", "rules": packet.Rules, "modes": plays})
 }

@@ -87,5 +87,5 @@ func (c *client) watch(ctx context.Context, args watchArgs) (tool.Reply, error) 
 		b.SessionID = it.SessionID
 		reply.Items, reply.Next = append(reply.Items, b), "Get the details with feedback_get_session_task_packet."
 	}
-	return asJSON(reply)
+	return tool.JSON(reply)
 }

@@ -39,7 +39,7 @@ func (c *client) discover(ctx context.Context, _ struct{}) (tool.Reply, error) {
 	if len(all) == 0 {
 		reply["next"] = "No project folder is known: name one with feedback_register_workspace."
 	}
-	return asJSON(reply)
+	return tool.JSON(reply)
 }
 
 type registerArgs struct {

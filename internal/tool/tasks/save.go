@@ -31,7 +31,7 @@ func (a *Agent) saveFlow(ctx context.Context, args saveArgs) (tool.Reply, error)
 	if learned.Repaired {
 		status = "repaired"
 	}
-	return replyWith(struct {
+	return tool.JSON(struct {
 		Status  string   `json:"status"`
 		Flow    string   `json:"flow"`
 		Version int      `json:"version"`

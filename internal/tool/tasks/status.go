@@ -70,7 +70,7 @@ func (a *Agent) initProject(context.Context, noArgs) (tool.Reply, error) {
 	if err != nil {
 		return tool.Reply{}, failure{err}
 	}
-	return replyWith(map[string]any{"config": path, "created": created})
+	return tool.JSON(map[string]any{"config": path, "created": created})
 }
 
 func instruct(context.Context, noArgs) (tool.Reply, error) {

@@ -2,10 +2,8 @@
 package tasks
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
-	"strings"
 
 	"github.com/pilothouse-dev/pilothouse/internal/config"
 	"github.com/pilothouse-dev/pilothouse/internal/flow"
@@ -78,21 +76,13 @@ func (in *Inputs) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-func replyWith(value any) (tool.Reply, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return tool.Reply{Text: strings.TrimSpace(text.String())}, err
-}
-
 // failure is an error whose text is a JSON object, as every reply of these tools is.
 type failure struct{ cause error }
 
 func (f failure) Unwrap() error { return f.cause }
 
 func (f failure) Error() string {
-	reply, _ := replyWith(struct {
+	reply, _ := tool.JSON(struct {
 		Status flow.Status `json:"status"`
 		Reason string      `json:"reason"`
 	}{flow.Failed, snapshot.Inline(f.cause.Error(), 1500)})
