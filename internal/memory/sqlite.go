@@ -1,12 +1,13 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"embed"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,6 +17,8 @@ import (
 
 //go:embed migrations
 var migrations embed.FS
+
+var schema = store.Schema{Name: "memory", Migrations: migrations}
 
 // SQLite is a memory in a home folder's database, which several processes may share.
 type SQLite struct {
@@ -30,65 +33,18 @@ var _ flow.Memory = (*SQLite)(nil)
 // NewSQLite returns the memory in a store, which keeps 500 MB of runs. It creates the file when it first saves.
 func NewSQLite(s *store.Store) *SQLite { return &SQLite{HistoryBytes: 500 << 20, store: s} }
 
-func (m *SQLite) open(ctx context.Context) (*sql.DB, error) {
-	return m.store.Open(ctx, store.Schema{Name: "memory", Migrations: migrations})
-}
-
-// each calls scan for every row of a query. Without a file there are none.
-func (m *SQLite) each(ctx context.Context, scan func(*sql.Rows) error, query string, args ...any) error {
-	if !m.store.Exists() {
-		return nil
-	}
-	db, err := m.open(ctx)
-	if err != nil {
-		return err
-	}
-	rows, err := db.QueryContext(ctx, query, args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := scan(rows); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
-}
-
-func (m *SQLite) write(ctx context.Context, change func(*sql.Tx) error) error {
-	db, err := m.open(ctx)
-	if err != nil {
-		return err
-	}
-	tx, err := db.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = tx.Rollback() }()
-	if err := change(tx); err != nil {
-		return err
-	}
-	return tx.Commit()
-}
-
-func asJSON(list []string) string {
-	encoded, _ := json.Marshal(list)
-	return string(encoded)
-}
-
 // SaveFlow implements flow.Memory.
 func (m *SQLite) SaveFlow(ctx context.Context, f flow.Flow, note string, after int) (version int, err error) {
 	if err := f.Check(); err != nil {
 		return 0, err
 	}
-	err = m.write(ctx, func(tx *sql.Tx) error {
+	err = m.store.Write(ctx, schema, func(tx *sql.Tx) error {
 		err := tx.QueryRowContext(ctx, `
 			INSERT INTO flows (name, origin, goal, inputs, version, anchor) VALUES (?1, ?2, ?3, ?4, 1, coalesce((
 				SELECT value FROM json_each(?5) WHERE value IS NOT NULL
 				ORDER BY (SELECT count(*) FROM flows WHERE anchor = value AND name != ?1), length(value) DESC LIMIT 1), ''))
 			ON CONFLICT DO UPDATE SET origin = ?2, goal = ?3, inputs = ?4, anchor = excluded.anchor, version = version + 1
-			RETURNING version`, f.Name, f.Origin, f.Goal, asJSON(f.InputNames()), asJSON(flow.GoalWords(f.Goal))).Scan(&version)
+			RETURNING version`, f.Name, f.Origin, f.Goal, store.JSON(f.InputNames()), store.JSON(flow.GoalWords(f.Goal))).Scan(&version)
 		if err != nil {
 			return err
 		}
@@ -108,70 +64,59 @@ func (m *SQLite) SaveFlow(ctx context.Context, f flow.Flow, note string, after i
 	return version, nil
 }
 
+// milliseconds scans a time that is stored as a number.
+type milliseconds struct{ into *time.Time }
+
+func (m milliseconds) Scan(column any) error {
+	since1970, _ := column.(int64)
+	*m.into = time.UnixMilli(since1970).UTC()
+	return nil
+}
+
+func versionFields(v *flow.Version) []any { return []any{&v.Number, &v.Note, milliseconds{&v.SavedAt}} }
+
 // Flow implements flow.Memory.
-func (m *SQLite) Flow(ctx context.Context, name string, version int) (saved flow.Saved, err error) {
-	err = m.each(ctx, func(rows *sql.Rows) error {
-		var definition string
-		var savedMs int64
-		if err := rows.Scan(&saved.Version.Number, &saved.Version.Note, &savedMs, &definition, &saved.Tally.Done, &saved.Tally.Diverged); err != nil {
-			return err
-		}
-		saved.Version.SavedAt = time.UnixMilli(savedMs).UTC()
-		if saved.Flow, err = flow.Decode(strings.NewReader(definition)); err != nil {
-			return fmt.Errorf("the stored flow %q: %w", name, err)
-		}
-		return nil
+func (m *SQLite) Flow(ctx context.Context, name string, version int) (flow.Saved, error) {
+	var definition string
+	found, err := store.Read(ctx, m.store, schema, func(s *flow.Saved) []any {
+		return append(versionFields(&s.Version), &definition, &s.Tally.Done, &s.Tally.Diverged)
 	}, `SELECT v.version, note, saved_ms, definition, done, diverged FROM flows f JOIN flow_versions v USING (name)
 		WHERE name = ?1 AND v.version = iif(?2 = 0, f.version, ?2)`, name, version)
-	if err == nil && saved.Version.Number == 0 {
-		err = noFlow(name, version)
+	if len(found) == 0 {
+		return flow.Saved{}, cmp.Or(err, noFlow(name, version))
 	}
-	return saved, err
+	if found[0].Flow, err = flow.Decode(strings.NewReader(definition)); err != nil {
+		err = fmt.Errorf("the stored flow %q: %w", name, err)
+	}
+	return found[0], err
 }
 
 // Versions implements flow.Memory.
-func (m *SQLite) Versions(ctx context.Context, name string) (versions []flow.Version, err error) {
-	err = m.each(ctx, func(rows *sql.Rows) error {
-		var v flow.Version
-		var savedMs int64
-		err := rows.Scan(&v.Number, &v.Note, &savedMs)
-		v.SavedAt = time.UnixMilli(savedMs).UTC()
-		versions = append(versions, v)
-		return err
-	}, `SELECT version, note, saved_ms FROM flow_versions WHERE name = ? ORDER BY version DESC`, name)
-	if err == nil && len(versions) == 0 {
-		err = noFlow(name, 0)
+func (m *SQLite) Versions(ctx context.Context, name string) ([]flow.Version, error) {
+	versions, err := store.Read(ctx, m.store, schema, versionFields, `SELECT version, note, saved_ms FROM flow_versions WHERE name = ? ORDER BY version DESC`, name)
+	if len(versions) == 0 {
+		return nil, cmp.Or(err, noFlow(name, 0))
 	}
-	return versions, err
+	return versions, nil
 }
 
-var errEnough = errors.New("enough rows")
-
 // Flows implements flow.Memory.
-func (m *SQLite) Flows(ctx context.Context, filter flow.Filter) (found []flow.Summary, err error) {
-	query, args := `SELECT name, origin, goal, inputs, version, done, diverged FROM flows`, []any(nil)
+func (m *SQLite) Flows(ctx context.Context, filter flow.Filter) ([]flow.Summary, error) {
+	const noLimit = -1
+	limit := cmp.Or(filter.Limit, noLimit)
+	selection, args := `ORDER BY name LIMIT ?`, []any{limit}
 	if filter.Goal != "" {
-		query, args = query+` INDEXED BY flows_by_anchor WHERE anchor IN (SELECT value FROM json_each(?))`, []any{asJSON(filter.Words())}
+		selection, args = `INDEXED BY flows_by_anchor WHERE anchor IN (SELECT value FROM json_each(?)) ORDER BY name`, []any{store.JSON(filter.Words())}
 	} else if filter.Origin != "" {
-		query, args = query+` WHERE origin = ?`, []any{filter.Origin}
+		selection, args = `WHERE origin = ? `+selection, []any{filter.Origin, limit}
 	}
+	found, err := store.Read(ctx, m.store, schema, func(s *flow.Summary) []any {
+		return []any{&s.Name, &s.Origin, &s.Goal, store.FromJSON(&s.Inputs), &s.Version, &s.Done, &s.Diverged}
+	}, `SELECT name, origin, goal, inputs, version, done, diverged FROM flows `+selection, args...)
 	fits := filter.Fits()
-	err = m.each(ctx, func(rows *sql.Rows) error {
-		var s flow.Summary
-		var inputs []byte
-		if err := rows.Scan(&s.Name, &s.Origin, &s.Goal, &inputs, &s.Version, &s.Done, &s.Diverged); err != nil || !fits(s) {
-			return err
-		}
-		if err := json.Unmarshal(inputs, &s.Inputs); err != nil {
-			return err
-		}
-		if found = append(found, s); len(found) == filter.Limit {
-			return errEnough
-		}
-		return nil
-	}, query+` ORDER BY name`, args...)
-	if errors.Is(err, errEnough) {
-		err = nil
+	found = slices.DeleteFunc(found, func(s flow.Summary) bool { return !fits(s) })
+	if limit > 0 {
+		found = found[:min(limit, len(found))]
 	}
 	return found, err
 }
@@ -181,7 +126,7 @@ func (m *SQLite) RemoveFlow(ctx context.Context, name string) error {
 	if !m.store.Exists() {
 		return noFlow(name, 0)
 	}
-	return m.write(ctx, func(tx *sql.Tx) error {
+	return m.store.Write(ctx, schema, func(tx *sql.Tx) error {
 		err := tx.QueryRowContext(ctx, `DELETE FROM flows WHERE name = ? RETURNING name`, name).Scan(&name)
 		if errors.Is(err, sql.ErrNoRows) {
 			return noFlow(name, 0)
@@ -196,7 +141,7 @@ func (m *SQLite) SaveRun(ctx context.Context, run flow.Run) (id int64, err error
 	if err != nil {
 		return 0, err
 	}
-	err = m.write(ctx, func(tx *sql.Tx) error {
+	err = m.store.Write(ctx, schema, func(tx *sql.Tx) error {
 		var total int64
 		err := tx.QueryRowContext(ctx, `INSERT INTO runs (flow, total_bytes, summary, transitions)
 			VALUES (?, ? + coalesce((SELECT max(total_bytes) FROM runs), 0), ?, ?) RETURNING id, total_bytes`,
@@ -235,14 +180,13 @@ func (m *SQLite) Runs(ctx context.Context, name string, limit int) ([]flow.Run, 
 }
 
 func (m *SQLite) runs(ctx context.Context, query string, args ...any) (runs []flow.Run, err error) {
-	err = m.each(ctx, func(rows *sql.Rows) error {
-		var stored storedRun
-		if err := rows.Scan(&stored.id, &stored.summary, &stored.transitions); err != nil {
-			return err
-		}
+	found, err := store.Read(ctx, m.store, schema, func(r *storedRun) []any { return []any{&r.id, &r.summary, &r.transitions} }, query, args...)
+	for _, stored := range found {
 		run, err := stored.decode()
+		if err != nil {
+			return nil, err
+		}
 		runs = append(runs, run)
-		return err
-	}, query, args...)
+	}
 	return runs, err
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/pilothouse-dev/pilothouse/internal/flow"
+	"github.com/pilothouse-dev/pilothouse/internal/store"
 )
 
 const (
@@ -40,10 +41,10 @@ type entry struct {
 }
 
 func (w *Worker) lookUp(ctx context.Context, id int64) (*entry, error) {
-	found, err := collect(ctx, w.db, func(e *entry) []any {
+	found, err := store.Collect(ctx, w.db, func(e *entry) []any {
 		e.id, e.batch.Queue = id, w.Queue
 		return []any{
-			&e.batch.ID, fromJSON{&e.plan}, &e.paused, &e.position, &e.line, fromJSON{&e.input}, &e.status,
+			&e.batch.ID, store.FromJSON(&e.plan), &e.paused, &e.position, &e.line, store.FromJSON(&e.input), &e.status,
 			&e.claim, &e.holder, &e.expired, &e.repeated, &e.intent, &e.failures, &e.deaths,
 		}
 	}, `SELECT b.id, plan, paused <> '', position, line, input, status, claim, holder, expires < `+w.dialect.now+`, repeated, intent, failures, deaths
@@ -180,7 +181,7 @@ func (w *Worker) conclude(ctx context.Context, e *entry, o Outcome) (time.Durati
 		stored, err = change(ctx, w.db, `
 			UPDATE batch_rows SET status = $3, intent = $4, failures = $5, deaths = $6, stop = $7, reason = $8, data = $9, input = $10, claim = ''
 			WHERE id = $1 AND claim = $2 AND (status = 'running' OR $3 <> 'pending')`,
-			e.id, e.claim, e.status, e.intent, e.failures, e.deaths, stop, reason, toJSON(o.Data), toJSON(e.input))
+			e.id, e.claim, e.status, e.intent, e.failures, e.deaths, stop, reason, store.JSON(o.Data), store.JSON(e.input))
 		return err
 	})
 	if stored == 0 {

@@ -141,7 +141,7 @@ func (h *harness) saw(want string) {
 func (h *harness) ghost(b Batch, run func(context.Context, Attempt) Outcome) (wait func()) {
 	w := &Worker{Queue: h.Queue, id: "ghost", stopping: h.Context(), options: WorkerOptions{Run: run}.withDefaults()}
 	holder := map[string]string{"": `jsonb('["ghost"]')`, schema: "'{ghost}'"}[h.dialect.schema]
-	ids, err := collect(h.Context(), h.db, only[int64], "SELECT id FROM batch_rows WHERE batch = $1", b.ID)
+	ids, err := store.Collect(h.Context(), h.db, store.Only[int64], "SELECT id FROM batch_rows WHERE batch = $1", b.ID)
 	h.must(err)
 	_, err = h.db.Exec(fmt.Sprintf("UPDATE river_job SET state = 'running', attempt = 1, attempted_by = %s", holder))
 	h.must(err)

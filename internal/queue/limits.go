@@ -7,6 +7,7 @@ import (
 
 	"github.com/pilothouse-dev/pilothouse/internal/flow"
 	"github.com/pilothouse-dev/pilothouse/internal/guard/hosts"
+	"github.com/pilothouse-dev/pilothouse/internal/store"
 	"github.com/pilothouse-dev/pilothouse/internal/wait"
 )
 
@@ -36,7 +37,7 @@ func (w *Worker) awaitTurn(e *entry) (bool, error) {
 			WHERE host_turns.next < %[1]s + %[2]d RETURNING next - $2 - %[1]s`, now, turnsAhead.Milliseconds())
 	}
 	for since := time.Now(); ctx.Err() == nil && (e.plan.Private || time.Since(since) < longestWait); wait.For(ctx, turnsAhead/2) {
-		waits, err := collect(context.WithoutCancel(ctx), w.db, only[int64], query, hostOf(e.plan), interval)
+		waits, err := store.Collect(context.WithoutCancel(ctx), w.db, store.Only[int64], query, hostOf(e.plan), interval)
 		if err != nil {
 			return false, err
 		}
@@ -70,7 +71,7 @@ func (w *Worker) pauseIfStuck(ctx context.Context, e *entry, stop int, reason st
 	case e.repeated:
 		return nil // It is known to be a bad row, and may well have bad neighbours.
 	}
-	alike, err := collect(ctx, w.db, only[int], `
+	alike, err := store.Collect(ctx, w.db, store.Only[int], `
 		SELECT position FROM batch_rows WHERE batch = $1 AND position BETWEEN $2 AND $3 AND stop = $4 AND NOT repeated ORDER BY position`,
 		e.batch.ID, max(1, e.position-many+1), e.position+many-1, stop)
 	for i, first := range alike {

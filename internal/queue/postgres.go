@@ -155,7 +155,7 @@ func (a advisoryLocks) alive(ctx context.Context) (map[string]bool, error) {
 		SELECT coalesce(json_agg(objid::text), '[]')::text, now() - pg_postmaster_start_time() > $2 * interval '1 second'
 		FROM pg_locks WHERE locktype = 'advisory' AND granted AND classid = $1
 		AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`,
-		uint32(workerLocks), comeback.Seconds()).Scan(fromJSON{&ids}, &settled)
+		uint32(workerLocks), comeback.Seconds()).Scan(store.FromJSON(&ids), &settled)
 	workers := map[string]bool{}
 	for _, id := range ids {
 		workers[id] = true

@@ -9,7 +9,6 @@ package queue
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -130,63 +129,12 @@ func migrateRiver(ctx context.Context, driver riverdriver.Driver[*sql.Tx], schem
 	return err
 }
 
-func (q *Queue) transact(ctx context.Context, work func(*sql.Tx) error) error {
-	tx, err := q.db.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = tx.Rollback() }()
-	if err := work(tx); err != nil {
-		return err
-	}
-	return tx.Commit()
-}
-
-// querier is a pool or a transaction.
-type querier interface {
-	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
-	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
-}
-
 // change returns how many rows a statement changed.
-func change(ctx context.Context, db querier, statement string, args ...any) (int, error) {
+func change(ctx context.Context, db store.Querier, statement string, args ...any) (int, error) {
 	result, err := db.ExecContext(ctx, statement, args...)
 	if err != nil {
 		return 0, err
 	}
 	changed, err := result.RowsAffected()
 	return int(changed), err
-}
-
-// collect returns a query's rows. fields says where each column goes.
-func collect[T any](ctx context.Context, db querier, fields func(*T) []any, query string, args ...any) ([]T, error) {
-	found, err := db.QueryContext(ctx, query, args...)
-	if err != nil {
-		return nil, err
-	}
-	defer found.Close()
-	var all []T
-	for found.Next() {
-		var each T
-		if err := found.Scan(fields(&each)...); err != nil {
-			return nil, err
-		}
-		all = append(all, each)
-	}
-	return all, found.Err()
-}
-
-func only[T any](value *T) []any { return []any{value} }
-
-// fromJSON scans a column of JSON text.
-type fromJSON struct{ into any }
-
-func (j fromJSON) Scan(column any) error {
-	text, _ := column.(string)
-	return json.Unmarshal([]byte(text), j.into)
-}
-
-func toJSON(value any) string {
-	encoded, _ := json.Marshal(value) // Plans, inputs and outputs hold nothing that cannot be encoded.
-	return string(encoded)
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/pilothouse-dev/pilothouse/internal/flow"
+	"github.com/pilothouse-dev/pilothouse/internal/store"
 	"github.com/pilothouse-dev/pilothouse/internal/wait"
 )
 
@@ -26,11 +27,11 @@ type Result struct {
 // Results yields the rows in the order of the table.
 func (b Batch) Results(ctx context.Context) iter.Seq2[Result, error] {
 	fields := func(r *Result) []any {
-		return []any{&r.Line, fromJSON{&r.Input}, &r.Status, &r.Reason, fromJSON{&r.Data}, &r.Wrote}
+		return []any{&r.Line, store.FromJSON(&r.Input), &r.Status, &r.Reason, store.FromJSON(&r.Data), &r.Wrote}
 	}
 	return func(yield func(Result, error) bool) {
 		for from := 0; ; from += chunk {
-			some, err := collect(ctx, b.db, fields, `
+			some, err := store.Collect(ctx, b.db, fields, `
 				SELECT line, input, status, reason, data, intent > 0 FROM batch_rows
 				WHERE batch = $1 AND position > $2 AND position <= $3 ORDER BY position`, b.ID, from, from+chunk)
 			if err != nil {
@@ -73,7 +74,7 @@ func (b Batch) Progress(ctx context.Context) (Progress, error) {
 	if err := b.db.QueryRowContext(ctx, "SELECT paused FROM batches WHERE id = $1", b.ID).Scan(&p.Paused); err != nil {
 		return p, err
 	}
-	counts, err := collect(ctx, b.db, func(c *count) []any { return []any{&c.status, &c.rows} },
+	counts, err := store.Collect(ctx, b.db, func(c *count) []any { return []any{&c.status, &c.rows} },
 		"SELECT status, count(*) FROM batch_rows WHERE batch = $1 AND position > 0 GROUP BY status", b.ID)
 	if err != nil {
 		return p, err
@@ -89,7 +90,7 @@ func (b Batch) Progress(ctx context.Context) (Progress, error) {
 	if p.Paused == "" || p.Resting || errors.Is(err, errUnsettled) {
 		return p, nil
 	}
-	holders, err := collect(ctx, b.db, only[string], "SELECT holder FROM batch_rows WHERE batch = $1 AND position > 0 AND status = 'running'", b.ID)
+	holders, err := store.Collect(ctx, b.db, store.Only[string], "SELECT holder FROM batch_rows WHERE batch = $1 AND position > 0 AND status = 'running'", b.ID)
 	p.Resting = err == nil && !slices.ContainsFunc(holders, func(holder string) bool { return alive[holder] })
 	return p, err
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/pilothouse-dev/pilothouse/internal/rows"
+	"github.com/pilothouse-dev/pilothouse/internal/store"
 )
 
 // chunk is how many rows go to or from the database at a time.
@@ -57,7 +58,7 @@ func (q *Queue) Find(ctx context.Context, name string) (Batch, error) {
 func (q *Queue) Submit(ctx context.Context, s Submission) (Batch, error) {
 	b := Batch{Queue: q}
 	keys, digest := fingerprints(s)
-	err := q.transact(ctx, func(tx *sql.Tx) error {
+	err := store.Transact(ctx, q.db, func(tx *sql.Tx) error {
 		earlier, err := b.settleName(ctx, tx, s, digest)
 		if err != nil {
 			return err
@@ -82,7 +83,7 @@ func (q *Queue) Submit(ctx context.Context, s Submission) (Batch, error) {
 		if err != nil {
 			return err
 		}
-		if _, err := tx.ExecContext(ctx, "UPDATE batches SET digest = $2, plan = $3, paused = '' WHERE id = $1", b.ID, digest, toJSON(s.Plan)); err != nil {
+		if _, err := tx.ExecContext(ctx, "UPDATE batches SET digest = $2, plan = $3, paused = '' WHERE id = $1", b.ID, digest, store.JSON(s.Plan)); err != nil {
 			return err
 		}
 		if changed || reopened > 0 || earlier.paused != "" || earlier.plan.Task.Priority != s.Plan.Task.Priority {
@@ -100,7 +101,7 @@ func fingerprints(s Submission) (keys []string, digest string) {
 	whole, equals := sha256.New(), map[string]int{}
 	fmt.Fprintln(whole, f.Name, f.Origin, s.Once)
 	for _, row := range s.Table.Rows {
-		hash := sha256.Sum256([]byte(f.Origin + toJSON(s.Table.Named(row))))
+		hash := sha256.Sum256([]byte(f.Origin + store.JSON(s.Table.Named(row))))
 		key := short(hash[:])
 		equals[key]++
 		keys = append(keys, fmt.Sprint(key, equals[key]))
@@ -127,7 +128,7 @@ func (b *Batch) settleName(ctx context.Context, tx *sql.Tx, s Submission, digest
 		return earlier, err
 	}
 	err = tx.QueryRowContext(ctx, "UPDATE batches SET paused = paused WHERE id = $1 RETURNING digest, paused, plan",
-		b.ID).Scan(&earlier.digest, &earlier.paused, fromJSON{&earlier.plan})
+		b.ID).Scan(&earlier.digest, &earlier.paused, store.FromJSON(&earlier.plan))
 	return earlier, err
 }
 
@@ -147,13 +148,13 @@ func (b Batch) storeRows(ctx context.Context, tx *sql.Tx, s Submission, keys []s
 	for some := range slices.Chunk(s.Table.Rows, chunk) {
 		values := make([][4]any, len(some))
 		for i, row := range some {
-			values[i] = [4]any{keys[position], position + 1, row.Line, toJSON(s.Table.Named(row))}
+			values[i] = [4]any{keys[position], position + 1, row.Line, store.JSON(s.Table.Named(row))}
 			position++
 		}
 		_, err := tx.ExecContext(ctx, `
 			INSERT INTO batch_rows (batch, key, position, line, input)
 			SELECT $1, value ->> 0, CAST(value ->> 1 AS INTEGER), CAST(value ->> 2 AS INTEGER), value ->> 3 FROM `+b.dialect.elements+`($2) WHERE TRUE
-			ON CONFLICT (batch, key) DO UPDATE SET position = excluded.position, line = excluded.line`, b.ID, toJSON(values))
+			ON CONFLICT (batch, key) DO UPDATE SET position = excluded.position, line = excluded.line`, b.ID, store.JSON(values))
 		if err != nil {
 			return err
 		}
@@ -178,7 +179,7 @@ func (b Batch) storeRows(ctx context.Context, tx *sql.Tx, s Submission, keys []s
 func (b Batch) reopen(ctx context.Context, tx *sql.Tx, s Submission) (int, error) {
 	lines := []string{"0"}
 	for _, line := range s.Rerun {
-		found, err := collect(ctx, tx, only[int64], "SELECT id FROM batch_rows WHERE batch = $1 AND position > 0 AND line = $2", b.ID, line)
+		found, err := store.Collect(ctx, tx, store.Only[int64], "SELECT id FROM batch_rows WHERE batch = $1 AND position > 0 AND line = $2", b.ID, line)
 		if err != nil {
 			return 0, err
 		} else if len(found) != 1 {

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/riverqueue/river"
+
+	"github.com/pilothouse-dev/pilothouse/internal/store"
 )
 
 // sharedQueue is River's queue for the batches that are not private.
@@ -31,7 +33,7 @@ func (b Batch) issueTickets(ctx context.Context, tx *sql.Tx, plan Plan) error {
 	if err := b.dropTickets(ctx, tx); err != nil {
 		return err
 	}
-	ids, err := collect(ctx, tx, only[int64], `
+	ids, err := store.Collect(ctx, tx, store.Only[int64], `
 		SELECT id FROM batch_rows WHERE batch = $1 AND position > 0 AND status IN ('pending', 'running') ORDER BY repeated, position`, b.ID)
 	if err != nil {
 		return err
@@ -55,13 +57,13 @@ func (b Batch) issueTickets(ctx context.Context, tx *sql.Tx, plan Plan) error {
 
 func (b Batch) dropTickets(ctx context.Context, tx *sql.Tx) error {
 	_, err := tx.ExecContext(ctx, "DELETE FROM river_job WHERE state IN ('available', 'scheduled', 'retryable') AND "+b.dialect.jobOfBatch,
-		toJSON(map[string]int64{"batch": b.ID}))
+		store.JSON(map[string]int64{"batch": b.ID}))
 	return err
 }
 
 // Pause lets no further row start until the batch is submitted again. The first reason stays.
 func (b Batch) Pause(ctx context.Context, reason string) error {
-	return b.transact(ctx, func(tx *sql.Tx) error {
+	return store.Transact(ctx, b.db, func(tx *sql.Tx) error {
 		paused, err := change(ctx, tx, "UPDATE batches SET paused = $2 WHERE id = $1 AND paused = ''", b.ID, reason)
 		if paused == 0 {
 			return err
@@ -80,7 +82,7 @@ type heldJob struct {
 // releaseOrphans hands back the jobs of dead workers, where River's own rescue would wait out each job's time limit.
 // It also hands back this worker's that it has not had for two sweeps, as when the answer to a fetch was lost.
 func (w *Worker) releaseOrphans(ctx context.Context, suspects map[heldJob]bool) (stillSuspect map[heldJob]bool, err error) {
-	held, err := collect(ctx, w.db, func(j *heldJob) []any { return []any{&j.id, &j.attempt, &j.holder} },
+	held, err := store.Collect(ctx, w.db, func(j *heldJob) []any { return []any{&j.id, &j.attempt, &j.holder} },
 		"SELECT id, attempt, "+w.dialect.jobHolder+" FROM river_job WHERE state = 'running'")
 	if err != nil {
 		return nil, err

@@ -15,6 +15,8 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
+var schema = store.Schema{Name: "feedback", Migrations: migrations}
+
 // Book is the feedback in one store.
 type Book struct{ store *store.Store }
 
@@ -30,84 +32,23 @@ type Session struct {
 	UpdatedAt int64
 }
 
-func (b *Book) open(ctx context.Context) (*sql.DB, error) {
-	return b.store.Open(ctx, store.Schema{Name: "feedback", Migrations: migrations})
-}
-
 // Ready reports why the book cannot be used, if it cannot.
 func (b *Book) Ready(ctx context.Context) error {
-	_, err := b.open(ctx)
+	_, err := b.store.Open(ctx, schema)
 	return err
 }
 
 func (b *Book) exec(ctx context.Context, statement string, args ...any) error {
-	db, err := b.open(ctx)
+	db, err := b.store.Open(ctx, schema)
 	if err == nil {
 		_, err = db.ExecContext(ctx, statement, args...)
 	}
 	return err
 }
 
-func (b *Book) transact(ctx context.Context, work func(*sql.Tx) error) error {
-	db, err := b.open(ctx)
-	if err != nil {
-		return err
-	}
-	tx, err := db.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	if err := work(tx); err != nil {
-		_ = tx.Rollback()
-		return err
-	}
-	return tx.Commit()
-}
-
-type querier interface {
-	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
-}
-
-func collect[T any](ctx context.Context, q querier, scan func(*sql.Rows, *T) error, query string, args ...any) ([]T, error) {
-	rows, err := q.QueryContext(ctx, query, args...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	all := []T{}
-	for rows.Next() {
-		var one T
-		if err := scan(rows, &one); err != nil {
-			return nil, err
-		}
-		all = append(all, one)
-	}
-	return all, rows.Err()
-}
-
-// read is collect on the book, which it does not create.
-func read[T any](ctx context.Context, b *Book, scan func(*sql.Rows, *T) error, query string, args ...any) ([]T, error) {
-	if !b.store.Exists() {
-		return nil, nil
-	}
-	db, err := b.open(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return collect(ctx, db, scan, query, args...)
-}
-
-func scanOne[T any](rows *sql.Rows, value *T) error { return rows.Scan(value) }
-
 const selectItems = `SELECT session_id, raised_at, body FROM feedback_items WHERE `
 
-func scanItem(rows *sql.Rows, it *Item) error {
-	var body []byte
-	if err := rows.Scan(&it.SessionID, &it.RaisedAt, &body); err != nil {
-		return err
-	}
-	return json.Unmarshal(body, it)
-}
+func itemFields(it *Item) []any { return []any{&it.SessionID, &it.RaisedAt, store.FromJSON(it)} }
 
 // put stores an item under its session's next revision.
 func put(ctx context.Context, tx *sql.Tx, it Item) error {
@@ -135,24 +76,24 @@ func put(ctx context.Context, tx *sql.Tx, it Item) error {
 
 // Sessions lists the sessions, the latest to change first.
 func (b *Book) Sessions(ctx context.Context) ([]Session, error) {
-	return read(ctx, b, func(rows *sql.Rows, s *Session) error {
-		return rows.Scan(&s.ID, &s.Origin, (*[]byte)(&s.Packet), &s.UpdatedAt)
+	return store.Read(ctx, b.store, schema, func(s *Session) []any {
+		return []any{&s.ID, &s.Origin, (*[]byte)(&s.Packet), &s.UpdatedAt}
 	}, `SELECT id, origin, packet, updated_at FROM feedback_sessions ORDER BY updated_at DESC, id`)
 }
 
 // Items lists a session's items, oldest first.
 func (b *Book) Items(ctx context.Context, sessionID string) ([]Item, error) {
-	return read(ctx, b, scanItem, selectItems+`session_id = ? AND status != 'deleted' ORDER BY rowid`, sessionID)
+	return store.Read(ctx, b.store, schema, itemFields, selectItems+`session_id = ? AND status != 'deleted' ORDER BY rowid`, sessionID)
 }
 
 // RaisedSince lists the items of all sessions whose RaisedAt is later than the given one, oldest first.
 func (b *Book) RaisedSince(ctx context.Context, micros int64) ([]Item, error) {
-	return read(ctx, b, scanItem, selectItems+`raised_at > ? ORDER BY raised_at`, micros)
+	return store.Read(ctx, b.store, schema, itemFields, selectItems+`raised_at > ? ORDER BY raised_at`, micros)
 }
 
 // Item returns one item.
 func (b *Book) Item(ctx context.Context, id string) (Item, error) {
-	items, err := read(ctx, b, scanItem, selectItems+`id = ?`, id)
+	items, err := store.Read(ctx, b.store, schema, itemFields, selectItems+`id = ?`, id)
 	return theItem(id, items, err)
 }
 
@@ -170,8 +111,8 @@ func theItem(id string, found []Item, err error) (Item, error) {
 
 // Update changes one item in a transaction, and returns it as changed. Toolbars hear of it at once.
 func (b *Book) Update(ctx context.Context, id string, change func(*Item) error) (it Item, err error) {
-	err = b.transact(ctx, func(tx *sql.Tx) error {
-		found, err := collect(ctx, tx, scanItem, selectItems+`id = ?`, id)
+	err = b.store.Write(ctx, schema, func(tx *sql.Tx) error {
+		found, err := store.Collect(ctx, tx, itemFields, selectItems+`id = ?`, id)
 		if it, err = theItem(id, found, err); err != nil {
 			return err
 		}
@@ -188,7 +129,7 @@ func (b *Book) Update(ctx context.Context, id string, change func(*Item) error) 
 func (b *Book) Follow(ctx context.Context, origin string, changed func() error) error {
 	last := int64(-1)
 	return wait.Until(ctx, func() (bool, error) {
-		revisions, err := read(ctx, b, scanOne[int64], `SELECT revision FROM feedback_sessions WHERE origin = ?`, origin)
+		revisions, err := store.Read(ctx, b.store, schema, store.Only[int64], `SELECT revision FROM feedback_sessions WHERE origin = ?`, origin)
 		revision := append(revisions, 0)[0]
 		if err != nil || revision == last {
 			return false, err

@@ -3,10 +3,10 @@ package notes
 import (
 	"context"
 	"crypto/rand"
-	"database/sql"
 	"errors"
 	"time"
 
+	"github.com/pilothouse-dev/pilothouse/internal/store"
 	"github.com/pilothouse-dev/pilothouse/internal/wait"
 )
 
@@ -22,7 +22,7 @@ type History struct {
 
 // History returns an item's history, which is empty before the first replay.
 func (b *Book) History(ctx context.Context, id string) (History, error) {
-	found, err := read(ctx, b, func(rows *sql.Rows, h *History) error { return rows.Scan(&h.Faults, &h.Steps, &h.Picture) },
+	found, err := store.Read(ctx, b.store, schema, func(h *History) []any { return []any{&h.Faults, &h.Steps, &h.Picture} },
 		`SELECT faults, steps, picture FROM feedback_checks WHERE item_id = ?`, id)
 	return append(found, History{})[0], err
 }
@@ -37,7 +37,7 @@ type Folder struct{ Root, Name string }
 
 // Folders lists the registered workspaces.
 func (b *Book) Folders(ctx context.Context) ([]Folder, error) {
-	return read(ctx, b, func(rows *sql.Rows, f *Folder) error { return rows.Scan(&f.Root, &f.Name) },
+	return store.Read(ctx, b.store, schema, func(f *Folder) []any { return []any{&f.Root, &f.Name} },
 		`SELECT root, name FROM feedback_workspaces ORDER BY root`)
 }
 
@@ -75,5 +75,5 @@ func (b *Book) Lease(ctx context.Context, origin string, granted func()) error {
 
 // Leased lists the origins that a running `pilothouse dev` has opened.
 func (b *Book) Leased(ctx context.Context) ([]string, error) {
-	return read(ctx, b, scanOne[string], `SELECT origin FROM feedback_leases WHERE expires_at > ?`, time.Now().UnixMilli())
+	return store.Read(ctx, b.store, schema, store.Only[string], `SELECT origin FROM feedback_leases WHERE expires_at > ?`, time.Now().UnixMilli())
 }

@@ -16,6 +16,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"github.com/pilothouse-dev/pilothouse/internal/store"
 )
 
 // The limits on what toolbars send. What is accepted becomes an agent's prompt.
@@ -75,7 +77,7 @@ func (b *Book) Sync(ctx context.Context, request Request) (Answer, error) {
 	sum := sha256.Sum256([]byte(request.Origin))
 	sessionID := "session_" + hex.EncodeToString(sum[:4])
 	answer := Answer{Refused: map[string]string{}}
-	err := b.transact(ctx, func(tx *sql.Tx) error {
+	err := b.store.Write(ctx, schema, func(tx *sql.Tx) error {
 		if err := keepSession(ctx, tx, sessionID, request); err != nil {
 			return err
 		}
@@ -92,7 +94,7 @@ func (b *Book) Sync(ctx context.Context, request Request) (Answer, error) {
 		// An item that was sent comes back even when unchanged, since the toolbar's version may have lost.
 		sent, _ := json.Marshal(ids)
 		var err error
-		answer.Items, err = collect(ctx, tx, scanItem,
+		answer.Items, err = store.Collect(ctx, tx, itemFields,
 			selectItems+`session_id = ? AND (revision > ? OR id IN (SELECT value FROM json_each(?))) ORDER BY rowid`, sessionID, request.Since, string(sent))
 		if err != nil {
 			return err
@@ -142,7 +144,7 @@ func take(ctx context.Context, tx *sql.Tx, sent Item, origin string) (refusal, e
 	if refusal = sent.check(origin); refusal != nil {
 		return refusal, nil
 	}
-	found, err := collect(ctx, tx, scanItem, selectItems+`id = ?`, sent.ID)
+	found, err := store.Collect(ctx, tx, itemFields, selectItems+`id = ?`, sent.ID)
 	if err != nil {
 		return nil, err
 	}
