@@ -6,7 +6,7 @@ import { PEERS } from './tools.mjs';
 
 const { values, positionals: [suite] } = parseArgs({
   allowPositionals: true,
-  options: { tool: { type: 'string' }, only: { type: 'string' }, verbose: { type: 'boolean' } },
+  options: { tool: { type: 'string' }, only: { type: 'string' }, size: { type: 'string' }, verbose: { type: 'boolean' } },
 });
 const file = dir => path.join(import.meta.dirname, dir, `${suite}.mjs`);
 const everyTool = ['pilothouse', ...PEERS];
@@ -17,5 +17,5 @@ const options = { ...values, tools: groups[values.tool] ?? values.tool?.split(',
 let met;
 if (fs.existsSync(file('cases'))) met = await runCases((await import(file('cases'))).default, options);
 else if (fs.existsSync(file('suites'))) met = await (await import(file('suites'))).default(options);
-else console.error('usage: run SUITE [--tool NAME,…|peers|all] [--only REGEX] [--verbose]');
+else console.error('usage: run SUITE [--tool NAME,…|peers|all] [--only REGEX] [--size FACTOR] [--verbose]');
 process.exit(met ? 0 : 1);

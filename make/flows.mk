@@ -20,9 +20,9 @@ check-changes: browser
 bench-flows: browser bin/playwright
 	$(FLOW_APPS) -run NONE -bench . -benchtime 25x
 
-# Times finding a flow among 10,000, with a million transitions stored.
-bench-memory:
-	go test ./internal/memory -run NONE -bench .
+# Times finding a flow among 10,000, with a million transitions stored, and the server's start beside an empty store.
+bench-memory: build
+	PILOTHOUSE_BIN=$(abspath bin/pilothouse) go test ./internal/memory -run NONE -bench .
 
 bin/playwright:
 	npm install --prefix $@ --no-audit --no-fund --loglevel=error playwright-core@1.64.1 gpt-tokenizer@4.1.2

@@ -2,8 +2,14 @@ package memory_test
 
 import (
 	"fmt"
+	"os"
+	"os/exec"
 	"slices"
+	"strings"
 	"testing"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/pilothouse-dev/pilothouse/action"
 	"github.com/pilothouse-dev/pilothouse/internal/flow"
@@ -63,5 +69,40 @@ func BenchmarkFindingAFlow(b *testing.B) {
 				c.find(i % manyFlows)
 			}
 		})
+	}
+	b.Run("starting the server", func(b *testing.B) { timeStarts(b, map[string]string{"empty": nearlyEmpty(b), "full": home}) })
+}
+
+// nearlyEmpty returns a home with one flow, so that there is a file to open.
+func nearlyEmpty(b *testing.B) string {
+	home := b.TempDir()
+	must(inSQLite(b, home).SaveFlow(b.Context(), sample("flow0", "https://site0.test", goalOf(0, "${who}")), "taught", 0))
+	return home
+}
+
+// timeStarts reports the median time to the handshake, and to the answer of a first call that reads the store.
+// The homes take turns.
+func timeStarts(b *testing.B, homes map[string]string) {
+	program := os.Getenv("PILOTHOUSE_BIN")
+	if program == "" {
+		b.Skip("PILOTHOUSE_BIN must name the program")
+	}
+	times := map[string][]time.Duration{}
+	for b.Loop() {
+		for name, home := range homes {
+			server := exec.Command(program, "serve", "--home", home, "--adblock-lists", "none")
+			start := time.Now()
+			session := must(mcp.NewClient(&mcp.Implementation{Name: "bench"}, nil).Connect(b.Context(), &mcp.CommandTransport{Command: server}, nil))
+			times[name+"-handshake-ms"] = append(times[name+"-handshake-ms"], time.Since(start))
+			reply := must(session.CallTool(b.Context(), &mcp.CallToolParams{Name: "status"})).Content[0].(*mcp.TextContent).Text
+			times[name+"-status-ms"] = append(times[name+"-status-ms"], time.Since(start))
+			if err := session.Close(); err != nil || !strings.Contains(reply, `"flow0"`) {
+				b.Fatal(reply, err)
+			}
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	for unit, all := range times {
+		b.ReportMetric(slices.Sorted(slices.Values(all))[len(all)/2].Seconds()*1000, unit)
 	}
 }
