@@ -11,17 +11,27 @@ import (
 	"github.com/pilothouse-dev/pilothouse/internal/cdp"
 )
 
-// withNode passes a node that only the browser can name to one of the probe's functions.
-func withNode[Result any](ctx context.Context, d *document, node protocol.BackendNodeID, function string) (result Result, err error) {
+// withNodes passes nodes that only the browser can name to one of the probe's functions. It leaves out those that
+// have gone.
+func withNodes[Result any](ctx context.Context, d *document, function string, nodes ...protocol.BackendNodeID) (result Result, err error) {
+	const group = "pilothouse-nodes"
 	t := d.frame.tab
-	resolved, err := await(ctx, t, cdp.Send(d.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: d.context}), answerLimit)
-	if err != nil {
-		return result, err
+	defer cdp.Send(d.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: group})
+	var asked []cdp.Pending[dom.ResolveNodeResult]
+	for _, node := range nodes {
+		asked = append(asked, cdp.Send(d.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: d.context, ObjectGroup: group}))
 	}
-	id := resolved.Object.ObjectID
-	defer cdp.Send(d.session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: id})
+	var arguments []*runtime.CallArgument
+	for _, pending := range asked {
+		resolved, err := await(ctx, t, pending, answerLimit)
+		if err == nil {
+			arguments = append(arguments, &runtime.CallArgument{ObjectID: resolved.Object.ObjectID})
+		} else if !pending.Answered() || len(nodes) == 1 {
+			return result, err
+		}
+	}
 	called, err := await(ctx, t, cdp.Send(d.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-		FunctionDeclaration: function, ObjectID: id, Arguments: []*runtime.CallArgument{{ObjectID: id}}, ReturnByValue: new(true),
+		FunctionDeclaration: function, UniqueContextID: d.uniqueID, Arguments: arguments, ReturnByValue: new(true),
 	}), answerLimit)
 	if err != nil {
 		return result, err
@@ -30,9 +40,23 @@ func withNode[Result any](ctx context.Context, d *document, node protocol.Backen
 	return result, err
 }
 
-// openClosedRoots hands the probe the closed shadow roots of the elements that it suspects, and reports whether
-// there were any. One deep serialisation examines them all.
+// openClosedRoots hands the probe the closed shadow roots of the elements that it suspects, and of those that it
+// finds within them, and reports whether there were any.
 func (d *document) openClosedRoots(ctx context.Context) (found bool) {
+	for {
+		roots := d.suspectedRoots(ctx)
+		if len(roots) == 0 {
+			return found
+		}
+		if adopted, _ := withNodes[bool](ctx, d, "pilothouse.adopt", roots...); !adopted {
+			return found
+		}
+		found = true
+	}
+}
+
+// suspectedRoots examines all suspects in one deep serialisation.
+func (d *document) suspectedRoots(ctx context.Context) (roots []protocol.BackendNodeID) {
 	suspects, err := evaluated(ctx, d, cdp.Send(d.session, runtime.Evaluate, runtime.EvaluateParams{
 		Expression: "pilothouse.takeSuspects()", UniqueContextID: d.uniqueID,
 		SerializationOptions: &runtime.SerializationOptions{
@@ -41,7 +65,7 @@ func (d *document) openClosedRoots(ctx context.Context) (found bool) {
 		},
 	}), answerLimit)
 	if err != nil || suspects.DeepSerializedValue == nil {
-		return false
+		return nil
 	}
 	cdp.Send(d.session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: suspects.ObjectID})
 	var hosts []struct {
@@ -54,13 +78,12 @@ func (d *document) openClosedRoots(ctx context.Context) (found bool) {
 		} `json:"value"`
 	}
 	if json.Unmarshal(suspects.DeepSerializedValue.Value, &hosts) != nil {
-		return false
+		return nil
 	}
 	for _, host := range hosts {
 		if root := host.Value.ShadowRoot; root != nil {
-			adopted, _ := withNode[bool](ctx, d, root.Value.BackendNodeID, "pilothouse.adopt")
-			found = found || adopted
+			roots = append(roots, root.Value.BackendNodeID)
 		}
 	}
-	return found
+	return roots
 }

@@ -90,7 +90,12 @@ func (d *document) observe(ctx context.Context, l look) (observation, error) {
 	var seen observation
 	for changed, again := false, true; again; {
 		var err error
-		if seen, err = receive[observation](ctx, d, d.send("observe", l), limit); err != nil {
+		if l.Scope == state.Whole {
+			seen, err = callAtLength[observation](ctx, d, "observe", l, limit)
+		} else {
+			seen, err = receive[observation](ctx, d, d.send("observe", l), limit)
+		}
+		if err != nil {
 			return seen, err
 		}
 		changed = changed || seen.Changed
@@ -135,7 +140,7 @@ func (d *document) addFrames(ctx context.Context, seen *observation, l look) err
 			line.Depth += head.Depth + 1
 			lines = append(lines, line)
 		}
-		seen.Changed = seen.Changed || framed.Changed
+		seen.Changed, seen.Truncated = seen.Changed || framed.Changed, seen.Truncated || framed.Truncated
 		seen.Messages = append(seen.Messages, framed.Messages...)
 	}
 	seen.Lines = slices.Concat(lines, seen.Lines[next:])
@@ -187,7 +192,7 @@ func (d *document) children(ctx context.Context) map[int]*frame {
 	for _, f := range unknown {
 		// A frame that has just gone has no element, and is then not among the children.
 		if element, err := await(ctx, t, cdp.Send(d.session, dom.GetFrameOwner, dom.GetFrameOwnerParams{FrameID: f.id}), frameLimit); err == nil {
-			owner, _ := withNode[int](ctx, d, element.BackendNodeID, "pilothouse.numberOwner")
+			owner, _ := withNodes[int](ctx, d, "pilothouse.numberOwner", element.BackendNodeID)
 			t.in.update(func() { f.owner = owner })
 		}
 	}

@@ -111,13 +111,17 @@ func (d *document) orGone(ctx context.Context, err error) error {
 // Bundle is more code for the probe's world. It adds its methods with `pilothouse.extend({name(args) {…}})`.
 type Bundle struct{ Name, Source string }
 
-func callBundle(ctx context.Context, d *document, bundle Bundle, method string, arguments any) (json.RawMessage, error) {
+func (d *document) load(bundle Bundle) {
 	d.frame.tab.in.update(func() {
 		if bundle.Source != "" && !d.bundles[bundle.Name] {
 			d.bundles[bundle.Name] = true
 			cdp.Send(d.session, runtime.Evaluate, runtime.EvaluateParams{Expression: bundle.Source, UniqueContextID: d.uniqueID})
 		}
 	})
+}
+
+func callBundle(ctx context.Context, d *document, bundle Bundle, method string, arguments any) (json.RawMessage, error) {
+	d.load(bundle)
 	return call[json.RawMessage](ctx, d, method, arguments)
 }
 

@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	_ "embed"
-	"encoding/json"
 	"errors"
 
 	"github.com/pilothouse-dev/pilothouse/adapter"
@@ -35,11 +34,7 @@ func (s *Session) Read(ctx context.Context) (state.Document, error) {
 	})
 }
 
-func callReader[Result any](ctx context.Context, d *document, method string, arguments any) (result Result, err error) {
-	answer, err := callBundle(ctx, d, Bundle{Name: "reader", Source: readerSource}, method, arguments)
-	if err != nil || answer == nil {
-		return result, err
-	}
-	err = json.Unmarshal(answer, &result)
-	return result, err
+func callReader[Result any](ctx context.Context, d *document, method string, arguments any) (Result, error) {
+	d.load(Bundle{Name: "reader", Source: readerSource})
+	return callAtLength[Result](ctx, d, method, arguments, answerLimit)
 }

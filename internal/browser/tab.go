@@ -3,8 +3,6 @@ package browser
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"time"
 
 	protocol "github.com/chromedp/cdproto/cdp"
@@ -153,65 +151,4 @@ func (t *tab) obstacle() error {
 // until waits for a condition, which is checked with the lock held, unless the tab is lost or a dialog opens.
 func (t *tab) until(ctx context.Context, limit time.Duration, holds func() bool) error {
 	return t.in.wait(ctx, limit, nil, func() (bool, error) { return holds(), t.obstacle() })
-}
-
-// await waits for the answer to a command that the page's own thread must give.
-func await[Result any](ctx context.Context, t *tab, pending cdp.Pending[Result], limit time.Duration) (Result, error) {
-	err := t.in.wait(ctx, limit, pending.Done(), func() (bool, error) { return false, t.obstacle() })
-	if errors.Is(err, errTimeout) && read(t.in, func() bool { return t.main.navigating }) {
-		// The browser holds commands back until the next document has arrived.
-		if err = t.untilCommitted(ctx); err == nil {
-			return await(ctx, t, pending, limit)
-		}
-	} else if errors.Is(err, errTimeout) {
-		err = errFrozen
-	}
-	if err != nil {
-		return *new(Result), err
-	}
-	result, err := pending.Wait(ctx)
-	if err != nil && ctx.Err() == nil {
-		// A crash or an exit can end the command just before it is announced.
-		if lost := t.until(ctx, 0, func() bool { return true }); lost != nil {
-			err = lost
-		} else if t.in.exited() {
-			err = errExited
-		}
-	}
-	return result, err
-}
-
-// thaw stops the script that has frozen the page or, if that fails, closes the tab. It returns what to tell the agent.
-func (t *tab) thaw(ctx context.Context) error {
-	// A termination that finds no script running would end the next one.
-	for _, session := range t.silentSessions(ctx, 300*time.Millisecond) {
-		cdp.Send(session, runtime.TerminateExecution, cdp.None{})
-	}
-	for range 2 { // The first question may be what the termination ends.
-		if len(t.silentSessions(ctx, time.Second)) > 0 {
-			t.in.update(func() { t.close(errTabClosed) })
-			return fmt.Errorf("%w: it gave no answer for %v, so its tab was closed. Open a page with browser_navigate", errFrozen, answerLimit)
-		}
-	}
-	return fmt.Errorf("%w: a script ran for %v without a pause and was stopped, so its work may be half done. Take a snapshot, or reload", errFrozen, answerLimit)
-}
-
-// silentSessions returns those of the tab and of its cross-site frames that give no answer in time.
-func (t *tab) silentSessions(ctx context.Context, patience time.Duration) (silent []cdp.Session) {
-	asked := map[cdp.Session]cdp.Pending[runtime.EvaluateResult]{}
-	for _, id := range read(t.in, func() []target.SessionID { return append(slices.Clone(t.children), t.session.ID) }) {
-		session := t.session.Conn().Session(id)
-		asked[session] = cdp.Send(session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})
-	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	for session, answer := range asked {
-		_, _ = answer.Wait(ctx) // An error is an answer too.
-		select {
-		case <-answer.Done():
-		default:
-			silent = append(silent, session)
-		}
-	}
-	return silent
 }

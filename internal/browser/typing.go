@@ -18,6 +18,8 @@ const (
 	// Of a longer text, only the end is typed key by key.
 	maxKeystrokes = 120
 	maxSteps      = 500
+	// Of more lines, only the end is entered as input.
+	maxEnteredLines = 200
 )
 
 // field is the probe's Field.
@@ -149,11 +151,20 @@ func (p *performance) enter(ctx context.Context, f field, slowly bool) error {
 		keyed = len(p.Text) // Nothing on the page listens for keys.
 	}
 	if keyed > 0 {
-		if err := t.insert(ctx, p.Text[:keyed]); err != nil {
+		if err := p.insert(ctx, f, p.Text[:keyed]); err != nil {
 			return err
 		}
 	}
 	return p.typeKeys(ctx, p.Text[keyed:], slowly)
+}
+
+func (p *performance) insert(ctx context.Context, f field, text string) (err error) {
+	if f.Kind != "code" && strings.Count(text, "\n") > maxEnteredLines {
+		if text, err = ask[string](ctx, p.control, "prefill", args{"text": text}); err != nil {
+			return err
+		}
+	}
+	return p.tab.insert(ctx, text)
 }
 
 func (p *performance) typeKeys(ctx context.Context, text string, slowly bool) error {

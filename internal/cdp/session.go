@@ -30,11 +30,14 @@ func (s Session) Release() {
 }
 
 // Pending is a command that has been sent.
-type Pending[Result any] struct{ reply *reply }
+type Pending[Result any] struct {
+	session Session
+	reply   *reply
+}
 
 // Send writes a command and returns at once.
 func Send[Params, Result any](s Session, command protocol.Command[Params, Result], params Params) Pending[Result] {
-	return Pending[Result]{s.conn.send(s.ID, command.Method, params)}
+	return Pending[Result]{s, s.conn.send(s.ID, command.Method, params)}
 }
 
 // Call sends a command and waits for its result.
@@ -44,6 +47,19 @@ func Call[Params, Result any](ctx context.Context, s Session, command protocol.C
 
 // Done is closed when the result is there.
 func (p Pending[Result]) Done() <-chan struct{} { return p.reply.done }
+
+// Answered reports whether the result is there.
+func (p Pending[Result]) Answered() bool {
+	select {
+	case <-p.reply.done:
+		return true
+	default:
+		return false
+	}
+}
+
+// Session returns the session that the command went to.
+func (p Pending[Result]) Session() Session { return p.session }
 
 // Wait returns the result.
 func (p Pending[Result]) Wait(ctx context.Context) (result Result, err error) {

@@ -72,6 +72,9 @@ func Find(page state.Page, query string) string {
 	if len(targets) > maxTargets {
 		lines = append(lines, fmt.Sprintf("CUT: only the first %d targets were looked for.", maxTargets))
 	}
+	if page.Truncated && len(lines) > 0 {
+		lines = append(lines, "CUT: the page is too large to search whole. Use browser_scroll or browser_query.")
+	}
 	return Fit(strings.Join(lines, "\n"))
 }
 

@@ -2,7 +2,7 @@
 import { type Aim, aimAt, aimThrough, reaches } from './aim';
 import { intersect, type Point, viewport } from './box';
 import { deepAll, elementAt, focused, within } from './dom';
-import { entryOf, type Field, paste, prepare, read, type Reading, reveal, takeFocus } from './fields';
+import { entryOf, type Field, paste, prefill, prepare, read, type Reading, reveal, takeFocus } from './fields';
 import { closeGate, liftGate } from './gate';
 import { type Observation, observe, ownerOf, type View } from './observe';
 import { alreadyChosen, beforeOpening, choose, chosen, findOption, isOpen, prepareSearch, showsChoice, staysOpen } from './options';
@@ -99,6 +99,7 @@ export const api = {
   toggleState: ({ id }: ByID): string => toggleState(nodeOf(id)),
   prepareField: ({ id, text, secret }: ByID & { text: string; secret: boolean }): Promise<Field> => prepare(subject(id), text, secret, () => nodeOf(id)),
   paste: ({ id, text }: ByID & { text: string }): boolean => paste(current(id), text),
+  prefill: ({ id, text }: ByID & { text: string }): string => prefill(current(id), text),
   readField: ({ id }: ByID): Reading => read(current(id)),
   choose: ({ id, values }: ByID & { values: string[] }): Promise<string[]> => choose(subject(id) as HTMLSelectElement, values),
   chosen: ({ id }: ByID): string[] => chosen(current(id) as HTMLSelectElement),

@@ -111,6 +111,27 @@ export async function prepare(control: Element, text: string, secret: boolean, r
   return { kind, empty: isText(entry) && kind !== 'code' && !entry.value, listens };
 }
 
+/**
+ * Puts all but the end of a text in place, and returns that end. Chromium lays a field out anew for each line that is
+ * entered, which takes minutes for a long text.
+ */
+export function prefill(control: Element, text: string): string {
+  const entry = entryOf(control);
+  const head = /^[^]*\S(?=[\p{L}\p{N}\p{P}])/u.exec(text)?.[0];
+  if (!head || !entry) return text;
+  if (entry instanceof HTMLTextAreaElement) {
+    if (entry.maxLength >= 0 && text.length > entry.maxLength) return text;
+    entry.value = head;
+    entry.setSelectionRange(head.length, head.length);
+  } else if (entry.isContentEditable) {
+    entry.innerText = styleOf(entry).whiteSpace.startsWith('pre') ? head : head.replace(/^ | (?= )/gm, '\u00a0');
+    getSelection()?.collapse(entry, entry.childNodes.length);
+  } else {
+    return text;
+  }
+  return text.slice(head.length);
+}
+
 /** Sends a clipboard event, which editors answer from their own model and without indenting. */
 function clipboard(control: Element, type: 'copy' | 'paste', text = ''): [boolean, string] {
   const clipboardData = new DataTransfer();

@@ -6,36 +6,41 @@ import { memo } from './memo';
 import { BREAK, SPACE, type Token } from './tokens';
 import { boxOf, legible, styleOf } from './visibility';
 
-const LONG_TEXT = 2000;
+const LONG_LISTING = 2000;
+const LONG_PROSE = 10_000;
 const MAX_PICTURE_CHARS = 120;
 const range = new Range();
 
 const keepsBreaks = memo((el: Element) => styleOf(el).getPropertyValue('white-space-collapse').startsWith('preserve'));
 
-/** Of a long listing, only the lines in the clip. */
-function linesWithin(node: Text, lines: string[], clip: Box): string[] {
-  let offset = 0;
-  const starts = lines.map(line => (offset += line.length + 1) - line.length - 1);
+/** Of a long text, only the lines in the clip. A cut within a line is marked, so that the masker can tell. */
+function partWithin(node: Text, clip: Box, listing: boolean): string {
+  const { data } = node;
+  const starts = Array.from(data.matchAll(/\S[^\n]{0,200}\S{0,100}/gu), piece => piece.index);
   const firstBelow = (y: number): number =>
-    firstWhere(lines.length, i => {
+    firstWhere(starts.length, i => {
       range.setStart(node, starts[i] ?? 0);
-      range.setEnd(node, Math.min((starts[i] ?? 0) + 1, node.length));
+      range.setEnd(node, Math.min((starts[i] ?? 0) + 2, data.length));
       return range.getBoundingClientRect().top >= y;
     });
-  return lines.slice(Math.max(firstBelow(clip.top) - 1, 0), firstBelow(clip.bottom));
+  const [from = 0, to = data.length] = [starts[firstBelow(clip.top) - 1], starts[firstBelow(clip.bottom)]];
+  const mark = (at: number): string => (at === data.length || at <= (starts[0] ?? 0) || (listing && !data.slice(data.lastIndexOf('\n', at) + 1, at).trim()) ? '' : '…');
+  return mark(from) + data.slice(from, to) + mark(to);
 }
 
 export function addText(tokens: Token[], node: Text, parent: Element, clip: Box): void {
-  const { data } = node;
+  let { data } = node;
   if (!/\S/.test(data)) return void tokens.push(data.includes('\n') && keepsBreaks(parent) ? BREAK : SPACE);
   if (!legible(parent)) return;
   range.selectNodeContents(node);
   const box = copied(range.getBoundingClientRect());
   if (!overlaps(box, clip)) return;
+  const long = data.length > LONG_LISTING && (data.length > LONG_PROSE || keepsBreaks(parent));
+  if (long && (box.top < clip.top || box.bottom > clip.bottom)) data = partWithin(node, clip, keepsBreaks(parent));
   if (!/\s\s|[^\S ]/.test(data)) return void tokens.push({ type: 'text', text: data, box });
   if (!keepsBreaks(parent)) return void tokens.push({ type: 'text', text: data.replace(/\s+/g, ' '), box });
   const lines = data.split('\n');
-  for (const [i, text] of (data.length > LONG_TEXT && lines.length > 1 ? linesWithin(node, lines, clip) : lines).entries()) {
+  for (const [i, text] of lines.entries()) {
     if (i) tokens.push(BREAK);
     tokens.push({ type: 'text', text, box: lines.length > 1 ? EVERYWHERE : box });
   }

@@ -1,0 +1,74 @@
+package browser_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/pilothouse-dev/pilothouse/internal/browsertest"
+)
+
+func numbered(count int, format string) string {
+	var all strings.Builder
+	for i := range count {
+		fmt.Fprintf(&all, format, i)
+	}
+	return all.String()
+}
+
+// A synchronous request holds the page's thread outside any script, as the layout of a huge page does.
+func TestTheBrowsersOwnLongWorkIsNoFrozenPage(t *testing.T) {
+	t.Parallel()
+	site := browsertest.NewSite(t, map[string]string{
+		"/": `<button onclick="const r = new XMLHttpRequest(); r.open('GET', '/slow?ms=8000', false); r.send(); this.after('Ready')">Go</button>`,
+	})
+	agent := browsertest.NewAgent(t, browsertest.NewApp(t))
+	agent.Open(site.URL)
+	agent.Click("Go")
+	agent.Sees("Ready")
+}
+
+func TestAScreenHoldsItsOwnPartOfALongText(t *testing.T) {
+	each(t, map[string]string{
+		"prose":         "<p>" + numbered(20_000, "word%d\n  "),
+		"a listing":     "<pre>" + numbered(20_000, "  word%d\n"),
+		"one long line": `<pre style="white-space: pre-wrap; word-break: break-all">` + numbered(20_000, "word%d,"),
+	}, func(t *testing.T, page string) {
+		agent, _ := open(t, page)
+		agent.Sees(`word0\b`)
+		agent.Lacks(`word9000|CUT`)
+		agent.Call("press", args{"key": "End"})
+		agent.Call("snapshot", nil)
+		agent.Sees(`word19999`)
+		agent.Lacks(`word9000`)
+		agent.Call("get_text", args{"max_chars": 500_000})
+		agent.Sees(`(?s)^\s*word0\b[^…]*word19999,?\s*$`)
+	})
+}
+
+func TestThousandsOfLinesAreTyped(t *testing.T) {
+	text := numbered(5000, "  <b>Line %d</b>\n") + "\n7"
+	each(t, map[string]string{
+		"a text area": `<textarea aria-label=Field>old</textarea>`,
+		"an editor":   `<div contenteditable aria-label=Field style="height: 99px; overflow: auto">old</div>`,
+	}, func(t *testing.T, page string) {
+		agent, _ := open(t, page)
+		ref := agent.Ref("Field")
+		agent.Call("type", args{"ref": ref, "text": text})
+		agent.Call("get_text", args{"selector": ref, "max_chars": len(text) + 10})
+		if got := strings.ReplaceAll(agent.Last, "\n\n\n", "\n\n"); got != text {
+			t.Errorf("the field holds %d characters of %d, and ends in %q", len(got), len(text), got[max(len(got)-30, 0):])
+		}
+	})
+	agent, _ := open(t, `<textarea aria-label=Field maxlength=20></textarea>`)
+	agent.Fails("type", args{"ref": agent.Ref("Field"), "text": numbered(300, "Line %d\n")}, `did not keep.*\(20\)`)
+}
+
+func TestClosedRootsWithinClosedRootsAreRead(t *testing.T) {
+	agent, site := open(t, `<div id=host></div><script>let inner = host;
+		for (let i = 0; i < 30; i++) inner = inner.attachShadow({mode: 'closed'}).appendChild(document.createElement('div'));
+		inner.innerHTML = '<button onclick="hit(1)">Deep</button>'</script>`)
+	agent.Sees("Deep")
+	agent.Click("Deep")
+	site.Saw(t, "1")
+}
