@@ -1,5 +1,7 @@
 // Runs in an isolated world of every frame, where the page can neither see it nor replace its built-ins.
 import { api } from './api';
+import { isConcealed } from './concealed';
+import { isPassword } from './control';
 import { shadowOf } from './dom';
 import { installGate } from './gate';
 import { forget } from './memo';
@@ -24,5 +26,5 @@ async function call(method: string, args: never): Promise<string> {
 const extend = (more: Methods): void => void Object.assign(methods, more);
 
 // The rest pass nodes, which JSON cannot carry.
-Object.assign(globalThis, { pilothouse: { call, extend, resolve, numberOwner, takeSuspects, adopt, shadowOf } });
+Object.assign(globalThis, { pilothouse: { call, extend, resolve, numberOwner, takeSuspects, adopt, shadowOf, isPassword, isConcealed } });
 installGate();

@@ -1,3 +1,4 @@
+import { probe } from './probe';
 import type { Cell, Markup } from './types';
 
 const NAMING = ['id', 'class', 'itemprop', 'rel', 'data-testid'];
@@ -21,11 +22,11 @@ function valueOf(element: Element): string | null {
     case 'select':
       return Array.from((element as HTMLSelectElement).selectedOptions, option => option.label).join(', ');
     case 'textarea':
-      return (element as HTMLTextAreaElement).value;
+      return probe.isConcealed(element) ? null : (element as HTMLTextAreaElement).value;
     case 'input': {
-      const { type, checked, value, autocomplete } = element as HTMLInputElement;
+      const { type, checked, value } = element as HTMLInputElement;
       if (type === 'checkbox' || type === 'radio') return checked ? 'checked' : null;
-      return type === 'password' || autocomplete.includes('password') ? null : value;
+      return probe.isPassword(element) || probe.isConcealed(element) ? null : value;
     }
     default:
       return element.getAttribute('datetime');
