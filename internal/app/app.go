@@ -2,16 +2,22 @@
 package app
 
 import (
+	"context"
 	"errors"
 	"path/filepath"
 
 	"github.com/pilothouse-dev/pilothouse/internal/browser"
+	"github.com/pilothouse-dev/pilothouse/internal/chrome"
 	"github.com/pilothouse-dev/pilothouse/internal/config"
+	"github.com/pilothouse-dev/pilothouse/internal/flow"
 	"github.com/pilothouse-dev/pilothouse/internal/guard/acts"
 	"github.com/pilothouse-dev/pilothouse/internal/guard/cookies"
 	"github.com/pilothouse-dev/pilothouse/internal/guard/network"
+	"github.com/pilothouse-dev/pilothouse/internal/memory"
+	"github.com/pilothouse-dev/pilothouse/internal/profile"
 	"github.com/pilothouse-dev/pilothouse/internal/step"
 	"github.com/pilothouse-dev/pilothouse/internal/store"
+	"github.com/pilothouse-dev/pilothouse/internal/tool/tasks"
 )
 
 // App is what the clients of one process share.
@@ -64,4 +70,28 @@ func (a *App) Guard(session *browser.Session) *step.Runner {
 func (a *App) Close() error {
 	defer a.Network.Close()
 	return errors.Join(a.Browser.Close(), a.Store.Close())
+}
+
+// OpenTab returns the guarded path to a tab of its own, which shares the profile's sign-ins.
+func (a *App) OpenTab() *step.Runner {
+	runner, _ := a.NewRunner(browser.SessionOptions{})
+	return runner
+}
+
+// Memory returns the flows and runs of the home folder.
+func (a *App) Memory() flow.Memory { return memory.NewSQLite(a.Store) }
+
+// NewTasks returns the task tools for a Runner, with the Engine that learns and runs flows through it.
+func (a *App) NewTasks(runner *step.Runner) *tasks.Agent {
+	engine := flow.NewEngine(runner, a.Memory(), flow.Options{Secrets: a.Acts.Vault.For})
+	return &tasks.Agent{Engine: engine, Runner: runner, Memory: a.Memory(), Settings: a.Settings, Browser: a.Browser}
+}
+
+func beforeLaunch(settings config.Settings, web *network.Network) func(context.Context, *chrome.Options) error {
+	return func(ctx context.Context, launch *chrome.Options) error {
+		if err := web.BeforeLaunch(ctx, launch); err != nil || settings.Profile == "" {
+			return err
+		}
+		return profile.Use(ctx, settings, launch)
+	}
 }

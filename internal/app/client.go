@@ -10,10 +10,14 @@ import (
 
 	"github.com/pilothouse-dev/pilothouse/internal/ask"
 	"github.com/pilothouse-dev/pilothouse/internal/browser"
+	"github.com/pilothouse-dev/pilothouse/internal/step"
 	"github.com/pilothouse-dev/pilothouse/internal/tool"
 	"github.com/pilothouse-dev/pilothouse/internal/tool/browsing"
+	"github.com/pilothouse-dev/pilothouse/internal/tool/researching"
 	"github.com/pilothouse-dev/pilothouse/internal/tool/tasks"
 )
+
+//go:generate go run ./reference ../../docs/tools.md
 
 // Groups names the groups of tools, in the order in which they are listed.
 var Groups = []string{"browser", "tasks", "feedback"}
@@ -91,4 +95,12 @@ func (c *Client) Close() error {
 	c.turn <- struct{}{}
 	defer func() { <-c.turn }()
 	return c.Agent.Runner.Close()
+}
+
+// researchTool leaves the client's own tabs alone, and the browser running for its next call.
+func (c *Client) researchTool() tool.Definition {
+	return researching.Tool(func() *step.Runner {
+		c.Session.Hold()
+		return c.app.OpenTab()
+	})
 }

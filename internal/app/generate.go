@@ -1,3 +1,0 @@
-package app
-
-//go:generate go run ./reference ../../docs/tools.md
