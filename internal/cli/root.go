@@ -17,27 +17,20 @@ func Root() *cobra.Command {
 		SilenceErrors: true,
 	}
 	serveWhenPiped(root)
-	root.AddCommand(
-		serveCommand(),
-		demoCommand(),
-		runCommand(),
-		flowCommand(),
-		runsCommand(),
-		reportCommand(),
-		researchCommand(),
-		batchCommand(),
-		workerCommand(),
-		loginCommand(),
-		devCommand(),
-		bridgeCommand(),
-		// Deriving the tools' commands takes a few milliseconds, which the server's start should not pay.
-		browseCommand(slices.Contains(os.Args, "browse")),
-		setupCommand(),
-		doctorCommand(),
-		smokeCommand(),
-		installCommand(),
-		uninstallCommand(),
-		initCommand(),
-	)
+	cobra.EnableCommandSorting = false
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	// Deriving the tools' commands takes a few milliseconds, which the server's start should not pay.
+	browse := browseCommand(slices.Contains(os.Args, "browse"))
+	group("Get started:", demoCommand(), setupCommand(), doctorCommand())
+	group("Give an agent a browser:", serveCommand(), browse, loginCommand())
+	group("Repeat jobs and read sites:", runCommand(), flowCommand(), runsCommand(), reportCommand(), researchCommand(), batchCommand(), workerCommand())
+	group("Collect feedback from your app:", devCommand(), bridgeCommand())
+	group("Configure clients and projects:", installCommand(), uninstallCommand(), initCommand(), smokeCommand())
 	return root
 }
