@@ -48,7 +48,7 @@ func Main() int {
 	case errors.Is(err, errReported):
 		return exitFailure
 	}
-	fmt.Fprintln(os.Stderr, terminal.StyleFor(os.Stderr).Bad("pilothouse:"), err)
+	fmt.Fprintln(os.Stderr, terminal.StyleFor(os.Stderr).Bad("pilothouse:"), terminal.Printable(err.Error()))
 	_, badSetting := errors.AsType[config.FlagError](err)
 	if _, misused := errors.AsType[usageError](err); misused || badSetting {
 		fmt.Fprintf(os.Stderr, "Usage: %s\nRun `%s --help` for more.\n", cmd.UseLine(), cmd.CommandPath())

@@ -92,7 +92,7 @@ func (o *researchOptions) run(cmd *cobra.Command, a *app.App) error {
 			fmt.Fprintln(cmd.OutOrStdout())
 		}
 	} else if report.Metrics.Candidates > 0 {
-		fmt.Fprint(cmd.OutOrStdout(), report.Markdown())
+		fmt.Fprint(cmd.OutOrStdout(), terminal.Printable(report.Markdown()))
 	}
 	switch {
 	case status == research.Failed:

@@ -66,9 +66,9 @@ func printReply(w io.Writer, reply tasks.Reply) {
 
 func printContent(w io.Writer, content extract.Content) {
 	if content.Article != nil && content.Article.Body != "" {
-		fmt.Fprintf(w, "\n%s\n", snapshot.Plain(content.Article.Body))
+		fmt.Fprintf(w, "\n%s\n", terminal.Printable(snapshot.Plain(content.Article.Body)))
 	} else if content.Text != nil {
-		fmt.Fprintf(w, "\n%s\n", snapshot.Plain(*content.Text))
+		fmt.Fprintf(w, "\n%s\n", terminal.Printable(snapshot.Plain(*content.Text)))
 	}
 	if content.Tables != nil && len(content.Tables) == 0 {
 		fmt.Fprintln(w, "\nThe page has no table of data.")
