@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pilothouse-dev/pilothouse/internal/clip"
 	"github.com/pilothouse-dev/pilothouse/internal/flow/wording"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
@@ -64,7 +65,7 @@ func (f frame) columns(c *state.Control, picks []string, views []state.Page) map
 				if columns == nil {
 					columns = map[string]string{}
 				}
-				columns[name] = shorten(cells[at].header, maxQuotedChars)
+				columns[name] = clip.Text(cells[at].header, maxQuotedChars)
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pilothouse-dev/pilothouse/action"
+	"github.com/pilothouse-dev/pilothouse/internal/clip"
 	"github.com/pilothouse-dev/pilothouse/internal/flow/template"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
@@ -32,7 +33,7 @@ func (f Flow) Outline() []string {
 // ReadableGoal returns the goal with its inputs by name.
 func (s Summary) ReadableGoal() string { return strings.ReplaceAll(s.Goal, "$$", "$") }
 
-func quote(text string) string { return strconv.Quote(shorten(text, maxQuotedChars)) }
+func quote(text string) string { return strconv.Quote(clip.Text(text, maxQuotedChars)) }
 
 func (s Step) describe(values template.Values) string {
 	var target string
@@ -98,7 +99,7 @@ func describeTexts(values template.Values, templates []string) string {
 }
 
 func describeRequest(r action.Request) string {
-	described := r.Method + " " + shorten(strings.TrimPrefix(withoutQuery(r.URL), template.Origin(r.URL)), maxQuotedChars)
+	described := r.Method + " " + clip.Text(strings.TrimPrefix(withoutQuery(r.URL), template.Origin(r.URL)), maxQuotedChars)
 	switch {
 	case r.Error != "":
 		return described + " failed: " + r.Error
@@ -136,13 +137,13 @@ func describeOutcome(before state.Page, o action.Outcome, origin string) string 
 		parts = append(parts, describeRequest(write))
 	}
 	if o.Navigation != nil || o.Page.URL != before.URL {
-		parts = append(parts, "at "+shorten(strings.TrimPrefix(o.Page.URL, origin), maxStoredChars))
+		parts = append(parts, "at "+clip.Text(strings.TrimPrefix(o.Page.URL, origin), maxStoredChars))
 		if len(o.Page.Headings) > 0 {
 			parts = append(parts, "headed "+quote(strings.Join(o.Page.Headings[:min(len(o.Page.Headings), maxSigns)], " / ")))
 		}
 	}
 	for _, m := range o.Messages[:min(len(o.Messages), maxSigns)] {
-		parts = append(parts, "saying "+strconv.Quote(shorten(m.Text, maxStoredChars)))
+		parts = append(parts, "saying "+strconv.Quote(clip.Text(m.Text, maxStoredChars)))
 	}
 	if o.Page.Dialog != nil {
 		parts = append(parts, "a dialog "+quote(o.Page.Dialog.Message))

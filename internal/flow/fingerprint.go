@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/pilothouse-dev/pilothouse/internal/clip"
 	"github.com/pilothouse-dev/pilothouse/internal/flow/template"
 	"github.com/pilothouse-dev/pilothouse/internal/flow/wording"
 	"github.com/pilothouse-dev/pilothouse/state"
@@ -25,7 +26,7 @@ type frame struct {
 func (f frame) shown(text string) string {
 	general := f.values.GeneraliseShown(wording.Squeeze(text))
 	if len(template.Names(general)) == 0 {
-		return template.Escape(shorten(wording.Squeeze(text), maxStoredChars))
+		return template.Escape(clip.Text(wording.Squeeze(text), maxStoredChars))
 	}
 	return general
 }
@@ -167,11 +168,4 @@ func (f frame) company(c *state.Control, views []state.Page) (among Company, sim
 		return among, nil // They would be other records' names.
 	}
 	return among, similar
-}
-
-func shorten(text string, limit int) string {
-	if runes := []rune(text); len(runes) > limit {
-		return string(runes[:limit]) + "…"
-	}
-	return text
 }

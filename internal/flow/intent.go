@@ -1,12 +1,11 @@
 package flow
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/pilothouse-dev/pilothouse/internal/flow/wording"
+	"github.com/pilothouse-dev/pilothouse/internal/lazy"
 )
 
 // intent is what a goal asks for, as far as the heuristics go.
@@ -21,25 +20,15 @@ type intent struct {
 }
 
 var (
-	urlInGoal = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\bhttps?://[^\s"“”<>]+`)
-	})
+	urlInGoal = lazy.Regexp(`(?i)\bhttps?://[^\s"“”<>]+`)
 	// A dev server is named without a scheme, and unlike "report.pdf" it can be nothing else.
-	devServerInGoal = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(?:^|\b(?:open|to|visit|read|at|of|from|on) )((?:localhost|127\.0\.0\.1):\d+(?:/[^\s"“”<>]*)?)(?:$|[\s,;])`)
-	})
-	hostInGoal = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^(?:open|go to|visit|navigate to) ((?:[a-z0-9-]+\.)+[a-z]{2,}(?:/\S*)?)(?:$|[\s,;])`)
-	})
+	devServerInGoal = lazy.Regexp(`(?i)(?:^|\b(?:open|to|visit|read|at|of|from|on) )((?:localhost|127\.0\.0\.1):\d+(?:/[^\s"“”<>]*)?)(?:$|[\s,;])`)
+	hostInGoal      = lazy.Regexp(`(?i)^(?:open|go to|visit|navigate to) ((?:[a-z0-9-]+\.)+[a-z]{2,}(?:/\S*)?)(?:$|[\s,;])`)
 	// The inputs say which form is meant, whatever the goal calls it.
-	formName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b(?:the|this) (?:[\pL-]+ ){1,2}form\b`) })
+	formName = lazy.Regexp(`(?i)\b(?:the|this) (?:[\pL-]+ ){1,2}form\b`)
 	// Quoted text is matched first, so that a joining word inside it does not end a clause.
-	clauseEnd = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)"[^"]*"|“[^”]*”|(\s*(?:[,;]\s|\.\s|\band\b|\bthen\b)\s*)`)
-	})
-	searchClause = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^(?:search|look up)(?: (?:on |in )?(?:the |this )?(?:site|page|\x00))?(?: for)?(?: (.*?))??(?: (?:on|at|in) (?:the |this )?(?:site|page|\x00))?$`)
-	})
+	clauseEnd    = lazy.Regexp(`(?i)"[^"]*"|“[^”]*”|(\s*(?:[,;]\s|\.\s|\band\b|\bthen\b)\s*)`)
+	searchClause = lazy.Regexp(`(?i)^(?:search|look up)(?: (?:on |in )?(?:the |this )?(?:site|page|\x00))?(?: for)?(?: (.*?))??(?: (?:on|at|in) (?:the |this )?(?:site|page|\x00))?$`)
 )
 
 // The words of which a clause may consist, beside small ones such as "the".

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pilothouse-dev/pilothouse/internal/clip"
 	"github.com/pilothouse-dev/pilothouse/internal/flow/template"
 	"github.com/pilothouse-dev/pilothouse/internal/flow/wording"
 	"github.com/pilothouse-dev/pilothouse/state"
@@ -120,7 +121,7 @@ func (s *search) destinationObjection(c *state.Control) string {
 	default:
 		return ""
 	}
-	return "it now leads to " + shorten(address, maxStoredChars)
+	return "it now leads to " + clip.Text(address, maxStoredChars)
 }
 
 // codeObjection finds a label that has moved to another field, or a field that the site now takes for something else.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pilothouse-dev/pilothouse/internal/clip"
 	"github.com/pilothouse-dev/pilothouse/internal/flow/template"
 	"github.com/pilothouse-dev/pilothouse/internal/flow/wording"
 	"github.com/pilothouse-dev/pilothouse/state"
@@ -22,7 +23,7 @@ func (s *search) nameFit(c *state.Control) float64 {
 	t := s.target
 	want := s.values.Fill(t.Name)
 	switch {
-	case sameName(want, c.Name) || sameName(want, shorten(c.Name, maxStoredChars)):
+	case sameName(want, c.Name) || sameName(want, clip.Text(c.Name, maxStoredChars)):
 		return sameWording
 	case slices.ContainsFunc(t.Not, func(other string) bool { return sameName(s.values.Fill(other), c.Name) }):
 		return 0

@@ -4,20 +4,19 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/pilothouse-dev/pilothouse/internal/flow/template"
 	"github.com/pilothouse-dev/pilothouse/internal/flow/wording"
 	"github.com/pilothouse-dev/pilothouse/internal/guard/mask"
+	"github.com/pilothouse-dev/pilothouse/internal/lazy"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
 
 var (
-	secretNames = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{\s*([^{}\s]+)\s*\}\}`) })
-	secretMarks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[secret:([^\]]+)\]`) })
+	secretNames = lazy.Regexp(`\{\{\s*([^{}\s]+)\s*\}\}`)
+	secretMarks = lazy.Regexp(`\[secret:([^\]]+)\]`)
 )
 
 // A secret this short, such as the user name "admin", may well be a word of an address too.
