@@ -30,7 +30,7 @@ func ShowPlain(ctx context.Context, options Options, url string) error {
 	}
 	cmd := exec.CommandContext(ctx, options.Path, slices.Concat(args, quietFlags(), options.Flags, []string{url})...)
 	var output tail
-	cmd.Env, cmd.Stdout, cmd.Stderr = environment(), &output, &output
+	cmd.Env, cmd.Stdout, cmd.Stderr = environment(options.Profile), &output, &output
 	cmd.Cancel, cmd.WaitDelay = func() error { return askToExit(cmd) }, savingLimit
 	standApart(cmd)
 	if err := cmd.Run(); err != nil && ctx.Err() == nil && (cmd.ProcessState == nil || !cmd.ProcessState.Success()) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -61,7 +62,7 @@ func Start(ctx context.Context, options Options) (*Process, error) {
 	var output tail
 	options.DisabledFeatures = slices.Concat(options.DisabledFeatures, []string{timeService})
 	p.cmd = exec.Command(options.Path, append(flags(options, profile), quietFlags()...)...)
-	p.cmd.Env = environment()
+	p.cmd.Env = environment(profile)
 	p.cmd.Stdout, p.cmd.Stderr = &output, &output
 	p.cmd.WaitDelay = time.Second // A helper process may hold the output open.
 	if err := p.spawn(); err != nil {
@@ -80,9 +81,11 @@ func Start(ctx context.Context, options Options) (*Process, error) {
 	return p, nil
 }
 
-// environment leaves out our settings, whose secrets a crash dump would keep.
-func environment() []string {
-	return slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "PILOTHOUSE_") })
+// environment leaves out our settings, whose secrets a crash dump would keep. It also puts dumps, which hold the pages,
+// in the profile: whatever the flags say, they would land among those of the user's own browser, which may upload them.
+func environment(profile string) []string {
+	theirs := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "PILOTHOUSE_") })
+	return append(theirs, "BREAKPAD_DUMP_LOCATION="+filepath.Join(profile, "Crash Reports"))
 }
 
 func (p *Process) prepareProfile(options Options) (profile string, err error) {
