@@ -33,6 +33,8 @@ func flags(options Options, profile string) []string {
 		"--disable-extensions", "--disable-client-side-phishing-detection", "--disable-breakpad", "--disable-field-trial-config",
 		// A tab that is not in front must run as if it were.
 		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
+		// Without this, its screenshot can wait for a frame that never comes (https://github.com/microsoft/playwright/issues/33330).
+		"--enable-features=CDPScreenshotNewSurface",
 		// Input may follow a load before its first paint, and a scroll must be over when it returns.
 		"--allow-pre-commit-input", "--disable-smooth-scrolling", "--disable-ipc-flooding-protection",
 		// These would put up a prompt that no agent can answer.
