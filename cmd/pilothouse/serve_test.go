@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -20,7 +22,9 @@ type server struct {
 	*testing.T
 	cmd     *exec.Cmd
 	stdin   io.WriteCloser
+	output  io.Closer
 	stdout  *bufio.Reader
+	sent    int
 	scratch string
 }
 
@@ -31,7 +35,7 @@ func startServer(t *testing.T, scratch string) *server {
 		"PILOTHOUSE_HEADLESS=1", "PILOTHOUSE_ALLOW_PRIVATE=1", "PILOTHOUSE_ADBLOCK_LISTS=none")
 	s.stdin, _ = s.cmd.StdinPipe()
 	stdout, _ := s.cmd.StdoutPipe()
-	s.stdout = bufio.NewReader(stdout)
+	s.output, s.stdout = stdout, bufio.NewReader(stdout)
 	if err := s.cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -42,7 +46,8 @@ func startServer(t *testing.T, scratch string) *server {
 }
 
 func (s *server) send(method, params string) {
-	fmt.Fprintf(s.stdin, `{"jsonrpc": "2.0", "id": %d, "method": %q, "params": %s}`+"\n", time.Now().UnixMicro(), method, params)
+	s.sent++
+	fmt.Fprintf(s.stdin, `{"jsonrpc": "2.0", "id": %d, "method": %q, "params": %s}`+"\n", s.sent, method, params)
 }
 
 // receive fails on any line that is not the protocol's.
@@ -55,12 +60,13 @@ func (s *server) receive() json.RawMessage {
 	return message.Result
 }
 
-func (s *server) open() {
+func (s *server) open() *browsertest.Site {
 	site := browsertest.NewSite(s.T, map[string]string{"/": `<script>console.log('noise')</script>Hello`})
 	s.send("tools/call", fmt.Sprintf(`{"name": "browser_navigate", "arguments": {"url": %q}}`, site.URL))
 	if reply := string(s.receive()); !strings.Contains(reply, "Hello") {
 		s.Fatal(reply)
 	}
+	return site
 }
 
 func (s *server) profiles() []string {
@@ -105,16 +111,36 @@ func TestToolsAreListedFlatWithHintsAndStartNoBrowser(t *testing.T) {
 	}
 }
 
-func TestTheServerLeavesNothingBehindWhenItsClientGoesInTheMiddleOfACall(t *testing.T) {
-	s := startServer(t, shortTempDir(t))
-	s.open()
-	s.send("tools/call", `{"name": "browser_wait", "arguments": {"seconds": 10}}`)
-	s.stdin.Close()
-	if err := s.cmd.Wait(); err != nil {
-		t.Error(err)
-	}
-	if left, _ := os.ReadDir(s.scratch); len(left) > 0 {
-		t.Errorf("it left %v", left)
+func TestTheServerLeavesNothingBehindWhenItEndsInTheMiddleOfACall(t *testing.T) {
+	signal := func(signal os.Signal) func(*server) { return func(s *server) { _ = s.cmd.Process.Signal(signal) } }
+	for name, c := range map[string]struct {
+		end    func(*server)
+		status int
+	}{
+		"its input closes":  {func(s *server) { s.stdin.Close() }, 0},
+		"its output closes": {func(s *server) { s.output.Close(); s.send("ping", "{}") }, 1},
+		"SIGTERM":           {signal(syscall.SIGTERM), 130},
+		"SIGINT":            {signal(os.Interrupt), 130},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := startServer(t, shortTempDir(t))
+			site := s.open()
+			asked := make(chan struct{})
+			site.HandleFunc("/never", func(_ http.ResponseWriter, r *http.Request) { asked <- struct{}{}; <-r.Context().Done() })
+			for range 20 { // To wait for these would take ten minutes.
+				s.send("tools/call", fmt.Sprintf(`{"name": "browser_navigate", "arguments": {"url": "%s/never"}}`, site.URL))
+			}
+			<-asked
+			go func() { _, _ = io.Copy(io.Discard, s.stdout) }()
+			c.end(s)
+			if err := s.cmd.Wait(); s.cmd.ProcessState.ExitCode() != c.status {
+				t.Errorf("it ended with %v", err)
+			}
+			if left, _ := os.ReadDir(s.scratch); len(left) > 0 {
+				t.Errorf("it left %v", left)
+			}
+		})
 	}
 }
 

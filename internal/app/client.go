@@ -3,10 +3,10 @@ package app
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/pilothouse-dev/pilothouse/internal/ask"
 	"github.com/pilothouse-dev/pilothouse/internal/browser"
@@ -30,14 +30,16 @@ type Client struct {
 	Tasks   *tasks.Agent
 	// turn is held by the call that is using the client's tabs.
 	turn chan struct{}
-	// cancel ends that call, which may be waiting for an answer from a client that has gone.
-	cancel atomic.Pointer[context.CancelFunc]
+	// open lasts until Close, and no call outlasts it.
+	open  context.Context
+	close context.CancelFunc
 }
 
 // NewClient starts nothing.
 func (a *App) NewClient() *Client {
 	runner, session := a.NewRunner(browser.SessionOptions{})
 	c := &Client{app: a, Session: session, Tasks: a.NewTasks(runner), turn: make(chan struct{}, 1)}
+	c.open, c.close = context.WithCancel(context.Background())
 	c.Agent = &browsing.Agent{Runner: c.Tasks.Engine.Taught(), People: a.Acts.People(session)}
 	c.Tasks.History = &c.Agent.History
 	return c
@@ -60,25 +62,38 @@ func (c *Client) Tools(groups ...string) ([]tool.Definition, error) {
 	if slices.Contains(groups, "feedback") {
 		tools = append(tools, c.feedbackTools()...)
 	}
-	return tools, nil
+	return c.whileOpen(tools), nil
+}
+
+var errClosed = errors.New("the call was stopped, because its client or the server is closing")
+
+func (c *Client) whileOpen(tools []tool.Definition) []tool.Definition {
+	for i, definition := range tools {
+		tools[i].Run = func(ctx context.Context, arguments json.RawMessage) (tool.Reply, error) {
+			ctx, cancel := context.WithCancelCause(ctx)
+			defer cancel(nil)
+			defer context.AfterFunc(c.open, func() { cancel(errClosed) })()
+			return definition.Run(ctx, arguments)
+		}
+	}
+	return tools
 }
 
 // inTurn makes tools that use the client's tabs wait for one another, since calls may come in parallel.
 func (c *Client) inTurn(tools ...tool.Definition) []tool.Definition {
 	for i, definition := range tools {
 		tools[i].Run = func(ctx context.Context, arguments json.RawMessage) (tool.Reply, error) {
-			ctx, cancel := context.WithCancel(ctx)
-			defer cancel()
 			if len(c.turn) > 0 {
 				ask.Supersede(ctx)
 			}
 			select {
 			case c.turn <- struct{}{}:
-				c.cancel.Store(&cancel)
 				defer func() { <-c.turn }()
 			case <-ctx.Done():
 			}
-			if ctx.Err() != nil {
+			if c.open.Err() != nil {
+				return tool.Reply{}, errClosed
+			} else if ctx.Err() != nil {
 				return tool.Reply{}, context.Cause(ctx)
 			}
 			return definition.Run(ctx, arguments)
@@ -87,11 +102,9 @@ func (c *Client) inTurn(tools ...tool.Definition) []tool.Definition {
 	return tools
 }
 
-// Close ends the call under way, and closes the client's tabs.
+// Close ends the calls under way and those that wait, and closes the client's tabs for good.
 func (c *Client) Close() error {
-	if cancel := c.cancel.Load(); cancel != nil {
-		(*cancel)()
-	}
+	c.close()
 	c.turn <- struct{}{}
 	defer func() { <-c.turn }()
 	return c.Agent.Runner.Close()

@@ -47,6 +47,7 @@ type Process struct {
 	Conn *cdp.Conn
 
 	cmd       *exec.Cmd
+	profile   string
 	scratch   *scratch
 	exited    chan struct{}
 	afterExit func()
@@ -55,14 +56,13 @@ type Process struct {
 // Start starts a browser, and returns once it answers.
 func Start(ctx context.Context, options Options) (*Process, error) {
 	p := &Process{exited: make(chan struct{}), afterExit: options.AfterExit}
-	profile, err := p.prepareProfile(options)
-	if err != nil {
+	if err := p.prepareProfile(options); err != nil {
 		return nil, errors.Join(fmt.Errorf("making the browser's profile: %w", err), p.cleanUp())
 	}
 	var output tail
 	options.DisabledFeatures = slices.Concat(options.DisabledFeatures, []string{timeService})
-	p.cmd = exec.Command(options.Path, append(flags(options, profile), quietFlags()...)...)
-	p.cmd.Env = environment(profile)
+	p.cmd = exec.Command(options.Path, append(flags(options, p.profile), quietFlags()...)...)
+	p.cmd.Env = environment(p.profile)
 	p.cmd.Stdout, p.cmd.Stderr = &output, &output
 	p.cmd.WaitDelay = time.Second // A helper process may hold the output open.
 	if err := p.spawn(); err != nil {
@@ -84,18 +84,22 @@ func Start(ctx context.Context, options Options) (*Process, error) {
 // environment leaves out our settings, whose secrets a crash dump would keep. It also puts dumps, which hold the pages,
 // in the profile: whatever the flags say, they would land among those of the user's own browser, which may upload them.
 func environment(profile string) []string {
-	theirs := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "PILOTHOUSE_") })
+	theirs := slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, value, _ := strings.Cut(entry, "=")
+		return strings.HasPrefix(name, "PILOTHOUSE_") || name == "TMPDIR" && len(value) > longestTempDir
+	})
 	return append(theirs, "BREAKPAD_DUMP_LOCATION="+filepath.Join(profile, "Crash Reports"))
 }
 
-func (p *Process) prepareProfile(options Options) (profile string, err error) {
-	if profile = options.Profile; profile == "" {
+func (p *Process) prepareProfile(options Options) (err error) {
+	if p.profile = options.Profile; p.profile == "" {
 		if p.scratch, err = newScratch(); err != nil {
-			return "", err
+			return err
 		}
-		profile = p.scratch.profile()
+		p.profile = profileIn(p.scratch.dir)
 	}
-	return profile, options.writePreferences(profile)
+	removeSocket(p.profile)
+	return options.writePreferences(p.profile)
 }
 
 func (p *Process) spawn() error {
@@ -146,6 +150,7 @@ func (p *Process) Close() error {
 	}
 	killAll(p.cmd)
 	<-p.exited
+	removeSocket(p.profile)
 	return p.cleanUp()
 }
 

@@ -37,7 +37,7 @@ func newScratch() (*scratch, error) {
 
 func lockOf(dir string) *flock.Flock { return flock.New(filepath.Join(dir, "owner.lock")) }
 
-func (s *scratch) profile() string { return filepath.Join(s.dir, "profile") }
+func profileIn(dir string) string { return filepath.Join(dir, "profile") }
 
 // sweep removes what killed processes have left. Another user's folders cannot be locked, and so stay.
 func (s *scratch) sweep() {
@@ -50,6 +50,7 @@ func (s *scratch) sweep() {
 		}
 		lock := lockOf(dir)
 		if free, _ := lock.TryLock(); free {
+			removeSocket(profileIn(dir))
 			_ = errors.Join(lock.Close(), os.RemoveAll(dir)) // The next start tries again.
 		}
 	}

@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"log"
 	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
@@ -77,6 +80,10 @@ func serve(cmd *cobra.Command, options *serveOptions) error {
 		if terminal.Is(os.Stdin) {
 			cmd.PrintErrln("Waiting for MCP on standard input. AI clients start this themselves, after `pilothouse setup`. Press Ctrl-C to stop.")
 		}
+		// A client that has stopped reading must fail a write, not end the process before it has tidied up.
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+		// The server itself would wait for its calls to finish.
+		defer context.AfterFunc(cmd.Context(), func() { _ = client.Close() })()
 		return errors.Join(mcpserver.New(tools).Run(cmd.Context(), &mcp.StdioTransport{}), client.Close())
 	})
 }
