@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/pilothouse-dev/pilothouse/internal/app"
 	"github.com/pilothouse-dev/pilothouse/internal/config"
@@ -93,8 +92,11 @@ func (d Doctor) Store(ctx context.Context) Check {
 	})
 	if errors.Is(err, store.ErrNewer) {
 		return Check{"store", Failed, err.Error(), "Upgrade Pilothouse."}
-	} else if err != nil {
-		return Check{"store", Failed, path + ": " + strings.TrimPrefix(err.Error(), path+": "),
+	} else if fault, ok := errors.AsType[store.Fault](err); ok {
+		err = fault.Err
+	}
+	if err != nil {
+		return Check{"store", Failed, path + ": " + err.Error(),
 			"Make sure that you can write there, or set PILOTHOUSE_HOME to another folder. Restore a damaged file from a backup, or move it aside to start afresh."}
 	}
 	return Check{"store", OK, path, ""}

@@ -81,7 +81,8 @@ func (r *run) recall(ctx context.Context) (found *Saved, alike []Summary, err er
 		return nil, nil, nil
 	}
 	if alike, err = r.memory.Flows(ctx, Filter{Goal: r.task.Goal}); err != nil {
-		return nil, nil, err
+		r.result.Notes = append(r.result.Notes, "the saved flows could not be read: "+err.Error())
+		return nil, nil, context.Cause(ctx)
 	}
 	alike = slices.DeleteFunc(alike, func(s Summary) bool { return !onSite(s.Origin, r.task.Site) })
 	if len(alike) > mostAlike {

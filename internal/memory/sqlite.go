@@ -156,7 +156,10 @@ func (m *SQLite) SaveRun(ctx context.Context, run flow.Run) (id int64, err error
 		_, err = tx.ExecContext(ctx, `UPDATE flows SET done = done + ?, diverged = diverged + ? WHERE name = ?`, t.Done, t.Diverged, run.Flow)
 		return err
 	})
-	return id, err
+	if err != nil {
+		return 0, err
+	}
+	return id, nil
 }
 
 // Run implements flow.Memory.

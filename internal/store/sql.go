@@ -31,7 +31,7 @@ func (s *Store) Write(ctx context.Context, schema Schema, work func(*sql.Tx) err
 	if err != nil {
 		return err
 	}
-	return Transact(ctx, db, work)
+	return s.explain(Transact(ctx, db, work))
 }
 
 // Collect makes a value of each row of a query. Fields says where the columns go.
@@ -61,7 +61,8 @@ func Read[T any](ctx context.Context, s *Store, schema Schema, fields func(*T) [
 	if err != nil {
 		return nil, err
 	}
-	return Collect(ctx, db, fields, query, args...)
+	all, err := Collect(ctx, db, fields, query, args...)
+	return all, s.explain(err)
 }
 
 // Only is the fields of a query with one column.

@@ -5,14 +5,14 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
-
-	_ "modernc.org/sqlite" // The "sqlite" driver.
 )
 
 // FileName is the name of the database in the home folder.
@@ -38,10 +38,10 @@ func New(home string) *Store {
 // Path returns the database file's path.
 func (s *Store) Path() string { return s.path }
 
-// Exists reports whether the file is there, so that a read need not create it.
+// Exists reports whether the file may be there, so that a read need not create it.
 func (s *Store) Exists() bool {
 	_, err := os.Stat(s.path)
-	return err == nil
+	return !errors.Is(err, fs.ErrNotExist)
 }
 
 // Open returns the shared pool, with the schema's tables up to date. It is cheap after the first call for a schema.
@@ -58,7 +58,7 @@ func (s *Store) Open(ctx context.Context, schema Schema) (*sql.DB, error) {
 	}
 	if !s.current[schema.Name] {
 		if err := s.migrate(ctx, schema); err != nil {
-			return nil, fmt.Errorf("%s: %w", s.path, err)
+			return nil, Fault{s.path, err}
 		}
 		s.current[schema.Name] = true
 	}
