@@ -154,8 +154,8 @@ func (b *Browser) stop() error {
 		return nil
 	}
 	b.running = nil
-	in.saving.Wait()
 	in.leaveAttached()
+	defer in.endDownloads()
 	defer in.judging.Wait()
 	return in.process.Close()
 }

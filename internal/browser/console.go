@@ -14,10 +14,23 @@ import (
 const (
 	maxLogEntries = 500
 	maxLogBytes   = 8000
+	// maxHeldMessages is how many messages may keep the page's objects alive.
+	maxHeldMessages = 20
 )
 
 func (t *tab) followConsole(session cdp.Session) {
+	messages := 0
+	release := func() {
+		switch messages++; {
+		case messages%maxHeldMessages != 0:
+		case t.in.headless:
+			cdp.Send(session, runtime.DiscardConsoleEntries, cdp.None{})
+		default: // A person may yet open the console.
+			cdp.Send(session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: "console"})
+		}
+	}
 	on(t.in, session, runtime.ConsoleAPICalled, func(e *runtime.EventConsoleAPICalled) {
+		release()
 		words := make([]string, len(e.Args))
 		for i, arg := range e.Args {
 			words[i] = printed(arg)
@@ -26,7 +39,8 @@ func (t *tab) followConsole(session cdp.Session) {
 		t.addLog(state.LogEntry{Kind: kind, Text: strings.Join(words, " "), Problem: kind == "error" || kind == "warning" || kind == "assert"})
 	})
 	on(t.in, session, runtime.ExceptionThrown, func(e *runtime.EventExceptionThrown) {
-		text := thrown(e.ExceptionDetails)
+		release()
+		text := clipped(thrown(e.ExceptionDetails))
 		headline, _, _ := strings.Cut(text, "\n    at ")
 		t.addLog(state.LogEntry{Kind: "exception", Text: text, Problem: true})
 		_, routine := t.routine[headline]
@@ -52,10 +66,15 @@ func (t *tab) followConsole(session cdp.Session) {
 	})
 }
 
-func (t *tab) addLog(entry state.LogEntry) {
-	if len(entry.Text) > maxLogBytes {
-		entry.Text = strings.ToValidUTF8(entry.Text[:maxLogBytes], "") + "…"
+func clipped(text string) string {
+	if len(text) <= maxLogBytes {
+		return text
 	}
+	return strings.ToValidUTF8(text[:maxLogBytes-len("…")], "") + "…"
+}
+
+func (t *tab) addLog(entry state.LogEntry) {
+	entry.Text = clipped(entry.Text)
 	t.log = append(t.log[max(len(t.log)-maxLogEntries+1, 0):], entry)
 }
 

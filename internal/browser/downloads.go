@@ -54,10 +54,11 @@ func (in *instance) followDownloads() {
 		case e.State == cdpbrowser.DownloadProgressStateCompleted:
 			in.saving.Go(func() { in.keep(d, filepath.Join(in.browser.options.Downloads.Folder, e.GUID)) })
 		case e.State == cdpbrowser.DownloadProgressStateCanceled:
-			d.Error = "it was cut off"
+			in.saving.Go(func() { in.discard(d, e.GUID) })
 		case max(e.TotalBytes, e.ReceivedBytes) > maxDownloadBytes:
 			cdp.Send(in.root, cdpbrowser.CancelDownload, cdpbrowser.CancelDownloadParams{GUID: e.GUID})
 			d.Error = "it is larger than 4 GiB"
+			return
 		default:
 			return
 		}
@@ -88,4 +89,23 @@ func (in *instance) keep(d *download, received string) {
 			d.Path, d.Error = "", err.Error()
 		}
 	})
+}
+
+// discard removes what has come of a download that failed. The browser does not say why it did.
+func (in *instance) discard(d *download, guid string) {
+	why := "it was cut off"
+	if !in.process.Attached() {
+		if err := in.browser.options.Downloads.Discard(guid); err != nil {
+			why = err.Error()
+		}
+	}
+	in.update(func() { d.Error = cmp.Or(d.Error, why) })
+}
+
+// endDownloads is for a browser that has gone. One that was killed has left its unfinished files.
+func (in *instance) endDownloads() {
+	in.saving.Wait()
+	for guid, d := range in.downloads {
+		in.discard(d, guid)
+	}
 }

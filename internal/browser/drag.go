@@ -23,6 +23,7 @@ func (t *tab) followDrags() {
 
 func (p *performance) drag(ctx context.Context) error {
 	t := p.tab
+	ctx = context.WithoutCancel(ctx) // A button that stayed down would make the next click a drop.
 	destination, err := p.destination(ctx)
 	if err != nil {
 		return err

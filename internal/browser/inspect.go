@@ -22,9 +22,7 @@ func (s *Session) Inspect(ctx context.Context, a action.Action) (action.Target, 
 		if _, err := parseChord(a.Key); err != nil {
 			return action.Target{}, err
 		}
-		return onCurrentTab(ctx, s, func(t *tab) (action.Target, error) {
-			return onDocument(ctx, t, func(d *document) (action.Target, error) { return d.inspectFocus(ctx, trigger(a)) })
-		})
+		return onCurrentTab(ctx, s, func(t *tab) (action.Target, error) { return t.inspectFocus(ctx, trigger(a)) })
 	case a.Ref != "":
 		c, err := s.control(a.Ref)
 		if err != nil {
@@ -72,6 +70,10 @@ func trigger(a action.Action) string {
 		}
 	}
 	return ""
+}
+
+func (t *tab) inspectFocus(ctx context.Context, trigger string) (action.Target, error) {
+	return onDocument(ctx, t, func(d *document) (action.Target, error) { return d.inspectFocus(ctx, trigger) })
 }
 
 func (d *document) inspectFocus(ctx context.Context, trigger string) (action.Target, error) {

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,7 +33,7 @@ func (p *performance) navigate(ctx context.Context) error {
 	pending := cdp.Send(t.session, page.Navigate, page.NavigateParams{URL: p.URL})
 	err := t.in.wait(ctx, navigationLimit, pending.Done(), func() (bool, error) { return false, t.obstacle() })
 	if errors.Is(err, errTimeout) || ctx.Err() != nil {
-		return errors.Join(ctx.Err(), t.stopLoading())
+		return cmp.Or(context.Cause(ctx), t.stopLoading())
 	} else if err != nil {
 		return err
 	}

@@ -39,9 +39,10 @@ type window struct {
 
 type observation struct {
 	state.Page
-	Frames   []framePlace `json:"frames"`
-	Suspects int          `json:"suspects"`
-	Changed  bool         `json:"changed"`
+	Frames    []framePlace `json:"frames"`
+	Suspects  int          `json:"suspects"`
+	Forgotten []int        `json:"forgotten"`
+	Changed   bool         `json:"changed"`
 }
 
 type framePlace struct {
@@ -98,6 +99,7 @@ func (d *document) observe(ctx context.Context, l look) (observation, error) {
 		if err != nil {
 			return seen, err
 		}
+		d.forget(seen.Forgotten)
 		changed = changed || seen.Changed
 		seen.Changed, again = changed, seen.Suspects > 0 && d.openClosedRoots(ctx)
 	}

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,7 +36,7 @@ func (s *Session) Perform(ctx context.Context, a action.Action, view state.View)
 	err := p.act(ctx)
 	if action.RefusalReason(err) != "" || ctx.Err() != nil {
 		p.abandon()
-		return action.Outcome{}, s.explain(ctx, t, err)
+		return action.Outcome{}, s.explain(ctx, t, cmp.Or(err, context.Cause(ctx)))
 	}
 	if interrupted(err) {
 		err = nil // It has been done, and the outcome says what followed.
@@ -139,7 +140,7 @@ func (p *performance) act(ctx context.Context) error {
 	case action.Select:
 		return p.choose(ctx)
 	case action.Press:
-		return p.tab.press(ctx, p.Key)
+		return p.pressKey(ctx)
 	case action.Scroll:
 		return p.scroll(ctx)
 	case action.Wait:
@@ -157,6 +158,17 @@ func (p *performance) act(ctx context.Context) error {
 		return nil
 	}
 	return fmt.Errorf("there is no action %q", p.Kind)
+}
+
+// pressKey first hears from the document with the focus. A key would else overtake the start of the watch there,
+// and what it causes would pass for the page's routine.
+func (p *performance) pressKey(ctx context.Context) error {
+	if _, err := p.tab.inspectFocus(ctx, ""); errors.Is(err, errDialog) {
+		return refuseUnderDialog(p.tab)
+	} else if err != nil {
+		return err
+	}
+	return p.tab.press(ctx, p.Key)
 }
 
 func (p *performance) answer(ctx context.Context) error {

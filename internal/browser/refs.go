@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strconv"
@@ -42,6 +43,17 @@ func (d *document) giveRef(c *state.Control) {
 	}
 }
 
+// forget drops the refs of numbers that the probe has let go of.
+func (d *document) forget(ids []int) {
+	in := d.frame.tab.in
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	for _, id := range ids {
+		delete(in.refs, d.refs[id])
+		delete(d.refs, id)
+	}
+}
+
 // refNumber reads "e12", also as agents copy it: "[e12]" or "@e12".
 func refNumber(ref string) (int64, bool) {
 	digits, ok := strings.CutPrefix(strings.Trim(ref, "[]@ "), "e")
@@ -62,21 +74,24 @@ func (s *Session) control(ref string) (control, error) {
 		return control{}, errExited
 	}
 	var c control
+	var lost error
 	if s.in != nil {
 		s.in.update(func() {
 			if found, ok := s.in.refs[number]; ok && found.frame.tab.owner == s {
 				c = found
+			} else if s.current != nil && errors.Is(s.current.lost, errCrashed) {
+				lost = s.dropLostTabs()
 			}
 		})
 	}
 	if c.document == nil {
-		return c, staleRef(ref)
+		return c, cmp.Or(lost, staleRef(ref))
 	}
 	return c, nil
 }
 
 func staleRef(ref string) error {
-	return action.Refuse(action.Stale, "%s was on a page that has gone. %s", ref, advice[action.Stale])
+	return action.Refuse(action.Stale, "%s has left the page, or was on a page that has gone. %s", ref, advice[action.Stale])
 }
 
 // ask calls one of the probe's methods about a control, and words its refusals.

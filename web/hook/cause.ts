@@ -10,6 +10,8 @@ const INPUT_EVENT = /^(click|dblclick|auxclick|contextmenu|key|pointer|mouse|foc
 // Enough turns of the microtask queue for the awaits that follow a callback.
 const MICROTASK_TURNS = 24;
 const MAX_SIGNATURES = 500;
+// So many requests in a row to one address, as to a GraphQL endpoint, are a chain and not yet a poll.
+const MAX_CHAIN = 4;
 const resolved = Promise.resolve();
 
 let watch = 1; // A document's load is its first watch.
@@ -56,7 +58,7 @@ export class Work {
 
   describe(): Job {
     const round = rounds.get(this.signature);
-    const loops = this.repeats || (round?.count ?? 0) > 1;
+    const loops = this.repeats || (round?.count ?? 0) > (this.job.kind === 'request' ? MAX_CHAIN : 1);
     return { ...this.job, age: now() - this.started, loopAge: loops ? now() - (round?.since ?? this.started) : undefined };
   }
 }

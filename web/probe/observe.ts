@@ -5,7 +5,7 @@ import { describe } from './control';
 import { type Line, Lines } from './lines';
 import { type Message, messagesIn } from './messages';
 import { ariaLabel } from './names';
-import { number, resolve } from './refs';
+import { number, resolve, sweep } from './refs';
 import { suspectCount } from './shadows';
 import { shown, visibleText } from './visibility';
 import { Walk } from './walk';
@@ -41,6 +41,8 @@ export interface Observation {
   frames: { line: number; owner: number; title: string; window: { top: number; bottom: number } }[];
   /** Elements that may hide a closed shadow root. */
   suspects: number;
+  /** The numbers that no longer stand for anything. */
+  forgotten: number[];
 }
 
 const owners: WeakRef<Element>[] = [];
@@ -90,5 +92,6 @@ export function observe(view: View): Observation {
     messages: root ? messagesIn(root) : [],
     frames: frames.map(([{ el, top, bottom }, line]) => ({ line, owner: numberOwner(el), title: ariaLabel(el) || (el.getAttribute('title') ?? ''), window: { top, bottom } })),
     suspects: suspectCount(),
+    forgotten: view.textOnly ? [] : sweep(),
   };
 }

@@ -4,8 +4,10 @@ import { captionOf, identify, type Identity, kindOf, type Occasion, standsForSam
 import { Refusal } from './refusal';
 import { surfaceOf } from './surface';
 
-// Past this many, the oldest numbers whose nodes have left the page are forgotten.
-const MAX_ENTRIES = 20_000;
+// A number whose node has left the page is forgotten after this many looks without it, or at once in a crowd.
+const KEPT_LOOKS = 200;
+const LOOKS_A_SWEEP = 25;
+const CROWD = 20_000;
 
 interface Entry {
   id: number;
@@ -13,12 +15,16 @@ interface Entry {
   identity: Identity;
   /** Another control looked just the same, so a redraw cannot be followed. */
   twin: boolean;
+  /** The look in which it was last seen. */
+  look: number;
 }
 
 const entries = new Map<number, Entry>();
 const byNode = new WeakMap<Element, Entry>();
 const byFingerprint = new Map<string, Entry>();
 let lastID = 0;
+let looks = 0;
+let crowd = CROWD;
 let acted: Entry | undefined;
 
 function bind(entry: Entry, el: Element, identity: Identity): Entry {
@@ -29,13 +35,14 @@ function bind(entry: Entry, el: Element, identity: Identity): Entry {
     entry.node = new WeakRef(el);
   }
   entry.identity = identity;
+  entry.look = looks;
   byNode.set(el, entry);
   byFingerprint.set(identity.print, entry);
   return entry;
 }
 
 function create(el: Element, identity: Identity): Entry {
-  const entry = { id: ++lastID, node: new WeakRef(el), identity, twin: false };
+  const entry = { id: ++lastID, node: new WeakRef(el), identity, twin: false, look: looks };
   entries.set(entry.id, entry);
   return bind(entry, el, identity);
 }
@@ -48,18 +55,23 @@ function holder(entry: Entry): Element | undefined {
 
 const hasTwinRow = ({ record, around }: Identity): boolean => around.some(other => other.length === record.length && other.every((run, i) => run === record[i]));
 
-function sweep(): void {
-  for (const entry of entries.values()) {
-    if (entries.size <= MAX_ENTRIES / 2) return;
-    if (entry.node.deref()?.isConnected) continue;
+/** Ends a look at the page, and returns the numbers that it has forgotten. */
+export function sweep(): number[] {
+  const crowded = entries.size > crowd;
+  if (++looks % LOOKS_A_SWEEP && !crowded) return [];
+  const gone = [...entries.values()].filter(entry => (crowded || looks - entry.look > KEPT_LOOKS) && !entry.node.deref()?.isConnected);
+  for (const entry of gone) {
+    const el = entry.node.deref();
     entries.delete(entry.id);
+    if (el && byNode.get(el) === entry) byNode.delete(el);
     if (byFingerprint.get(entry.identity.print) === entry) byFingerprint.delete(entry.identity.print);
   }
+  crowd = Math.max(CROWD, entries.size * 2);
+  return gone.map(entry => entry.id);
 }
 
 /** Gives each control its number: the one that it had, that of the control it was redrawn from, or a new one. */
 export function number(controls: Element[], afterAction: boolean): number[] {
-  if (entries.size > MAX_ENTRIES) sweep();
   const seen = controls.map(el => {
     const identity = identify(el);
     const entry = byNode.get(el);

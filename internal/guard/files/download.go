@@ -50,6 +50,22 @@ func (d Downloads) Keep(finished, suggested string) (string, error) {
 	return "", fmt.Errorf("%s holds too many files called %s", d.Folder, stem+extension)
 }
 
+// Discard removes the files of a download that failed, and returns the fault if the folder is to blame.
+func (d Downloads) Discard(name string) error {
+	const trialBytes = 1 << 20
+	path := filepath.Join(d.Folder, name)
+	defer os.Remove(path + ".crdownload")
+	defer os.Remove(path)
+	err := os.MkdirAll(d.Folder, 0o700)
+	if err == nil {
+		err = os.WriteFile(path, make([]byte, trialBytes), 0o600)
+	}
+	if fault, ok := errors.AsType[*fs.PathError](err); ok {
+		return fmt.Errorf("it could not be saved in %s: %w", d.Folder, fault.Err)
+	}
+	return err
+}
+
 // safeName gives a name that is one visible file on every system, and that no shell or command takes for more.
 func safeName(suggested string) (stem, extension string) {
 	name := suggested[strings.LastIndexAny(suggested, `/\`)+1:]

@@ -34,6 +34,9 @@ func (a *Agent) Tools() []tool.Definition {
 		tools[i].Run = func(ctx context.Context, arguments json.RawMessage) (tool.Reply, error) {
 			a.History.Next()
 			reply, err := definition.Run(ctx, arguments)
+			if ctx.Err() != nil {
+				a.History = snapshot.History{} // The agent does not get the reply to a call that it has cancelled.
+			}
 			if _, worded := errors.AsType[failure](err); err != nil && !worded {
 				err = failure{text: errorLine(err), cause: err}
 			}
