@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [apps, clients, conformance, lists, peers, poppler]
+  build-tags: [apps, clients, conformance, lists, peers, poppler, soak]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, errorlint, gocognit, gocritic, misspell, modernize, nilerr, nolintlint, revive, unconvert, unparam, usestdlibvars]

@@ -3,6 +3,7 @@ package shell
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -159,7 +160,7 @@ func parse(text string, property *jsonschema.Schema) (any, error) {
 		}
 		return nil, fmt.Errorf("%.40q is neither yes nor no", text)
 	case "number", "integer":
-		if number, err := strconv.ParseFloat(text, 64); err == nil {
+		if number, err := strconv.ParseFloat(text, 64); err == nil && !math.IsInf(number, 0) && !math.IsNaN(number) {
 			return number, nil
 		}
 		return nil, fmt.Errorf("%.40q is not a number", text)
