@@ -50,7 +50,9 @@ func mayBeWall(page state.Page) bool {
 				if len(lines) <= mostLines && len(part.Text) < smallPage && hasCue(part.Text) {
 					return true
 				}
-			case c.Role == "password" || c.Role != "a" && c.Role != "button" && hasCue(c.Name):
+			case c.Role == "password" || c.Role != "a" && (c.Role != "button" || len(lines) <= mostCodeLines) && hasCue(c.Name):
+				return true
+			case c.Role == "a" && len(lines) <= mostCodeLines && said("through provider").Starts(phrase.Split(c.Name)):
 				return true
 			case c.Role == "input" || c.Role == "number":
 				fields++
@@ -62,7 +64,7 @@ func mayBeWall(page state.Page) bool {
 
 func hasCue(text string) bool {
 	words := phrase.Split(text)
-	cues := []string{"sign in", "one time code", "code sent", "approval", "link", "inbox", "passkey", "bank", "human", "captcha", "checking", "waiting", "denied", "device", "link word", "robot", "second step"}
+	cues := []string{"sign in", "one time code", "code sent", "approval", "link", "inbox", "passkey", "bank", "human", "captcha", "checking", "waiting", "denied", "device", "link word", "robot", "second step", "identity", "humanity", "shut out", "accounts", "automation", "issuer"}
 	return slices.ContainsFunc(cues, func(cue string) bool { return said(cue).In(words) })
 }
 
@@ -92,7 +94,10 @@ func classify(page state.Page) (wall, *state.Control) {
 	if field := s.signInField(); field != nil {
 		return signIn, field
 	}
-	return s.wallWithoutFields(), nil
+	if found := s.wallWithoutFields(); found != "" {
+		return found, nil
+	}
+	return s.wallByCues()
 }
 
 func (s *scene) wantsHuman() bool {
@@ -139,7 +144,8 @@ func (s *scene) isBlocked() bool {
 
 func (s *scene) isBankCheck() bool {
 	// A checkout shows the schemes' names beside its card fields.
-	return len(s.fields) <= 1 && (s.embeds("bank") && s.isBare(mediumPage) || s.tells("bank") && (said("bank").Is(s.lead) || len(s.frames) > 0 || s.says("code sent") || s.says("bank asks")))
+	return len(s.fields) <= 1 && (s.embeds("bank") && s.isBare(mediumPage) || s.tells("bank") && (said("bank").Is(s.lead) || len(s.frames) > 0 || s.says("code sent") || s.says("bank asks")) ||
+		s.isBare(2*tinyPage) && !s.isEssay() && !s.says("goods") && !named(s.buttons, "paying") && s.says("payment") && s.says("issuer") && (s.says("code sent") || s.says("approval")))
 }
 
 func (s *scene) codeField() *state.Control {
@@ -184,7 +190,7 @@ func (s *scene) wallWithoutFields() wall {
 		return interlude
 	case s.tells("approval") || s.says("device") && (secondStep && s.tells("turn to") || s.tells("approve") && s.isBare(2*tinyPage)):
 		return approval
-	case s.tells("link") || s.tells("inbox") && (s.says("link word") || s.says("to sign in")) || s.tells("sent") && s.says("link word") && s.says("to sign in"):
+	case s.tells("link") || s.tells("inbox") && (s.says("link word") && !s.says("goods") || s.says("to sign in")) || s.tells("sent") && s.says("link word") && s.says("to sign in"):
 		return signInLink
 	case s.tells("passkey") || secondStep && named(s.buttons, "passkey"):
 		return passkey

@@ -122,7 +122,7 @@ func (s *scene) add(line state.Line) {
 			s.lead, s.rank = heading, line.Level
 		}
 	}
-	if line.Kind != state.Item || s.rank == 0 {
+	if line.Kind != state.Item && line.Kind != state.Row || s.rank == 0 || isHeadline(s.lead, "sign in") {
 		s.addStatements(text)
 	}
 	for _, c := range controls {
