@@ -42,6 +42,8 @@ type Traits struct {
 	Section string `json:"section,omitempty"`
 	// Form is the method and the absolute action of the control's form, such as "POST https://example.com/save".
 	Form string `json:"form,omitempty"`
+	// FormNumber tells apart the forms of a document that are sent to the same address.
+	FormNumber int `json:"formNumber,omitempty"`
 	// Submits is set on a button that submits its form.
 	Submits bool `json:"submits,omitempty"`
 	// Landmark is the nearest of "dialog", "nav", "header", "footer", "aside" and "main".

@@ -14,25 +14,35 @@ type option struct {
 	Chosen bool `json:"chosen"`
 }
 
+// listKind says how sure it is that a control is a dropdown.
+type listKind string
+
+const (
+	nativeList   listKind = "native"
+	declaredList listKind = "declared"
+	// supposedList may be an ordinary button, so a press on it cannot be counted as nothing done.
+	supposedList listKind = "supposed"
+)
+
 func (p *performance) choose(ctx context.Context) error {
-	native, err := ask[bool](ctx, p.control, "isNativeList", nil)
+	kind, err := ask[listKind](ctx, p.control, "listKind", nil)
 	if err != nil {
 		return err
 	}
-	if native {
+	if kind == nativeList {
 		return p.chooseNative(ctx)
 	}
 	if len(p.Values) == 0 {
 		return action.Refuse(action.NoSuchOption, `argument "values" is empty. Name the option to pick.`)
 	}
 	for i, value := range p.Values {
-		if err := p.chooseCustom(ctx, value); err != nil && i > 0 {
+		if err := p.chooseCustom(ctx, value, kind); err != nil && i > 0 {
 			return fmt.Errorf("picked %q, then %w", p.Values[:i], done(err))
 		} else if err != nil {
 			return err
 		}
 	}
-	return p.closeDropdown(ctx)
+	return p.closeDropdown(ctx, true)
 }
 
 func (p *performance) chooseNative(ctx context.Context) error {
@@ -55,7 +65,7 @@ func (p *performance) chooseNative(ctx context.Context) error {
 }
 
 // chooseCustom does what a person does: opens the list, narrows it if need be, presses the option, and looks.
-func (p *performance) chooseCustom(ctx context.Context, value string) error {
+func (p *performance) chooseCustom(ctx context.Context, value string, kind listKind) error {
 	c := p.control
 	if open, err := ask[bool](ctx, c, "isOpen", nil); err != nil {
 		return err
@@ -69,7 +79,10 @@ func (p *performance) chooseCustom(ctx context.Context, value string) error {
 		found, err = p.searchOption(ctx, value, err)
 	}
 	if action.RefusalReason(err) == action.NoSuchOption {
-		_ = p.closeDropdown(ctx) // The refusal is what the agent needs to hear.
+		_ = p.closeDropdown(ctx, kind == declaredList) // The refusal is what the agent needs to hear.
+		if kind == supposedList {
+			return fmt.Errorf("%s does not say that it is a dropdown, and was clicked; then %w", p.Ref, done(err))
+		}
 	}
 	if err != nil || found.Chosen {
 		return err
@@ -114,13 +127,17 @@ func (p *performance) searchOption(ctx context.Context, value string, missing er
 
 // closeDropdown closes a list that has stayed open, since many apply their choices only then. Escape comes last,
 // because it may also close a dialog around the list.
-func (p *performance) closeDropdown(ctx context.Context) error {
+func (p *performance) closeDropdown(ctx context.Context, mayPress bool) error {
 	c := p.control
-	for _, way := range []func() error{
+	ways := []func() error{
 		func() error { _, err := ask[any](ctx, c, "blur", nil); return err },
 		func() error { _, err := c.press(ctx, ""); return err },
 		func() error { return p.tab.press(ctx, "Escape") },
-	} {
+	}
+	if !mayPress {
+		ways = slices.Delete(ways, 1, 2)
+	}
+	for _, way := range ways {
 		if open, err := ask[bool](ctx, c, "staysOpen", nil); err != nil || !open {
 			return nil //nolint:nilerr // The list has gone with its page.
 		}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	protocol "github.com/chromedp/cdproto/cdp"
@@ -67,6 +68,9 @@ func (t *tab) frame(id, parent protocol.FrameID, session cdp.Session) *frame {
 func (t *tab) attachFrame(session cdp.Session, info *target.Info) (detach func()) {
 	f := t.frame(protocol.FrameID(info.TargetID), info.ParentFrameID, session)
 	f.session = session
+	if info.URL == "about:srcdoc" {
+		f.arrive() // A sandboxed one moves to its own process without waiting for us.
+	}
 	t.children = append(t.children, session.ID)
 	t.prepare(session)
 	return func() {
@@ -91,9 +95,12 @@ func (t *tab) followFrames(session cdp.Session) {
 		}
 	})
 	on(in, session, page.FrameRequestedNavigation, func(e *page.EventFrameRequestedNavigation) {
-		if e.Disposition == page.ClientNavigationDispositionCurrentTab {
+		switch {
+		case isForAnotherProgram(e.URL):
+			t.outcome.Notes = capped(t.outcome.Notes, "The page asked for another program to open "+e.URL+".")
+		case e.Disposition == page.ClientNavigationDispositionCurrentTab:
 			known(e.FrameID, func(f *frame) { f.requested = time.Now() })
-		} else if e.Disposition != page.ClientNavigationDispositionDownload {
+		case e.Disposition != page.ClientNavigationDispositionDownload:
 			t.expectPopup(e.URL)
 		}
 	})
@@ -114,6 +121,12 @@ func (t *tab) followFrames(session cdp.Session) {
 	on(in, session, runtime.ExecutionContextsCleared, func(*runtime.EventExecutionContextsCleared) {
 		t.dropDocuments(func(d *document) bool { return d.session == session })
 	})
+}
+
+// isForAnotherProgram reports an address such as mailto:ada@example.com.
+func isForAnotherProgram(address string) bool {
+	scheme, _, _ := strings.Cut(address, ":")
+	return !slices.Contains([]string{"http", "https", "about", "blob", "data", "javascript", "file", "chrome", "view-source", ""}, scheme)
 }
 
 func (f *frame) arrive() { f.navigating, f.requested = false, time.Time{} }

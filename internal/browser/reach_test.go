@@ -4,6 +4,8 @@ import "testing"
 
 const target = `<button onclick="hit('ok')">Target</button>`
 
+const picture = `data:image/gif;base64,R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7`
+
 func TestClickReaches(t *testing.T) {
 	each(t, map[string][]string{
 		"a closed root from markup":      {`<div><template shadowrootmode=closed>` + target + `</template></div>`},
@@ -42,6 +44,19 @@ func TestClickReaches(t *testing.T) {
 		"after document.open":            {`<script>onload = () => { document.open(); document.write('<button onclick="hit(\'ok\')">Target</button>'); document.close() }</script>`},
 		"on a page that stops events":    {target + `<script>addEventListener('pointerdown', e => e.stopImmediatePropagation(), true)</script>`},
 		"a form with clobbering names":   {`<form onsubmit="hit('ok'); return false"><input name=action><input name=children><input name=id><input name=role><input name=style><input name=title><input name=length><button>Target</button></form>`},
+		"an area of an image map":        {`<img src="` + picture + `" width=300 height=2000 usemap=#m><map name=m><area coords="0,0,200,2000" href=#a onclick="hit('other')"><area shape=poly coords="0,1900,230,1900,230,2000" href=#b alt=Target onclick="hit('ok')"></map>`},
+		"an object's page":               {`<object data=/a></object>`, "/a", target},
+		"an object's fallback":           {`<object type=application/x-none>` + target + `</object>`},
+		"an embedded page":               {`<embed src="{{cross}}/a" type=text/html>`, "/a", target},
+		"a sandboxed frame's own markup": {`<iframe sandbox=allow-scripts srcdoc="<button onclick=parent.postMessage(1,'*')>Target</button>"></iframe><script>onmessage = () => hit('ok')</script>`},
+		"a link stretched over a card":   {`<style>a::after{content:'';position:absolute;inset:0}</style><div style="position:relative;height:99px"><a href=#x aria-label=Target onclick="hit('ok')"></a></div>`},
+		"words from a style sheet":       {`<style>button::before{content:'Target'}</style><button onclick="hit('ok')"></button>`},
+		"a ring":                         {`<svg width=200 height=200><circle role=button aria-label=Target cx=100 cy=100 r=80 fill=none stroke=red stroke-width=8 onclick="hit('ok')" /></svg>`},
+		"a slide that snaps":             {`<div style="width:300px;overflow:auto;scroll-snap-type:x mandatory;display:flex"><style>p{flex:0 0 300px;scroll-snap-align:start}</style><p>A<p>B<p>` + target + `</div>`},
+		"beside a column that sticks":    {`<div style="width:400px;overflow:auto"><table style="width:1500px"><tr><td style="width:700px"><td style="width:90px">` + target + `<td><td style="position:sticky;right:0;width:250px">Name</table></div>`},
+		"a checkbox under its picture":   {`<div style="position:relative"><input id=c type=checkbox aria-label=Target onchange="hit('ok')"><ins onclick="c.click()" style="position:absolute;left:0;width:24px;height:24px"></ins></div>`},
+		"a cell of a grid":               {`<table role=grid><tr><td role=gridcell tabindex=-1>Target</table><script>document.onclick = e => e.target.role && hit('ok')</script>`},
+		"an icon that loses its title":   {`<button title=Target onmouseover="this.removeAttribute('title')" onclick="hit('ok')" style="margin:99px;width:20px;height:20px"></button>`},
 		"beside a worker that must run":  {`<script>new Worker(URL.createObjectURL(new Blob(['postMessage(1)']))).onmessage = () => document.body.innerHTML = '<button onclick="hit(\'ok\')">Target</button>'</script><p>Loading…`},
 	}, func(t *testing.T, pages []string) {
 		agent, site := open(t, pages[0], pages[1:]...)

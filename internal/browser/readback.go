@@ -39,7 +39,7 @@ func compare(typed, got, kind string, suggested int) fit {
 		return formatted
 	}
 	typed, got = norm.NFC.String(strings.ToLower(typed)), norm.NFC.String(strings.ToLower(got))
-	if sameText(typed, got) || !strings.ContainsFunc(typed, unicode.IsLetter) && sameFigures(typed, got) {
+	if sameText(typed, got) && !gainsDecimals(typed, got) || !strings.ContainsFunc(typed, unicode.IsLetter) && sameFigures(typed, got) {
 		return formatted
 	}
 	return lost
@@ -106,7 +106,13 @@ func sameFigures(typed, got string) bool {
 		return true
 	}
 	countryCode, found := strings.CutSuffix(shown, digits)
-	return fraction == "" && found && (countryCode == "" || strings.HasPrefix(got, "+") && len(countryCode) <= 3)
+	return fraction == "" && found && !gainsDecimals(typed, got) && (countryCode == "" || strings.HasPrefix(got, "+") && len(countryCode) <= 3)
+}
+
+// gainsDecimals reports a whole number of which the field has made cents: 125 as 1.25.
+func gainsDecimals(typed, got string) bool {
+	_, fraction := splitAmount(got)
+	return typed == only(typed, unicode.IsDigit) && len(fraction) > 0 && len(fraction) <= 2
 }
 
 // splitAmount returns the digits before and after a decimal mark. A mark that comes several times, or a comma

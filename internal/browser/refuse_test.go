@@ -35,6 +35,15 @@ func TestClickIsRefusedAfterAChange(t *testing.T) {
 		"its frame reloaded":        {`<iframe id=f src="/frame"></iframe>`, `document.body.append(f)`, `stale`},
 		"a row that a field names":  {`<ul><li><input id=n value=Ada>` + target + `</ul>`, `n.value = 'Bob'`, `stale`},
 		"a row that a button names": {`<ul><li><button id=n>Ada</button>` + target + `</ul>`, `n.textContent = 'Bob'`, `stale`},
+		"a record in a flat grid":   {`<div style="display:grid;grid:auto/1fr 1fr"><b>Zed</b><button>Other</button><b id=n>Ada</b>` + target + `</div>`, `n.textContent = 'Bob'`, `stale`},
+		"a record of two rows":      {`<table><tr><td id=n>Ada<tr><td>` + target + `<tr><td>Cy<tr><td><button>Other</button></table>`, `n.textContent = 'Bob'`, `stale`},
+		"a card's picture":          {`<div><img id=n alt=Ada src="` + picture + `">` + target + `</div>`, `n.alt = 'Bob'`, `stale`},
+		"a card's number":           {`<div><p id=n>Invoice 1041</p>` + target + `</div>`, `n.textContent = 'Invoice 1042'`, `stale`},
+		"another label on an icon":  {`<button id=n aria-label="Target Ada">×</button>`, `n.ariaLabel = 'Target Bob'`, `stale`},
+		"another time of day":       {`<button id=n>Target 09:30</button>`, `n.textContent = 'Target 14:00'`, `stale`},
+		"another record's address":  {target, `history.pushState(0, '', '/?id=2')`, `stale`},
+		"another record's form":     {`<form id=n action=/users/1>` + target + `</form>`, `n.action = '/users/2'`, `stale`},
+		"a custom element disabled": {`<x-b id=n role=button onclick="hit('ok')">Target</x-b>`, `n.setAttribute('disabled', '')`, `disabled`},
 		"redrawn as twins":          {`<div id=w>` + target + `</div>`, `w.innerHTML += w.innerHTML`, `stale`},
 	}, func(t *testing.T, c struct{ page, change, reason string }) {
 		agent, site := open(t, c.page+`<script>onSignal(() => { `+c.change+` })</script>`, "/frame", target, "/other", `<body onclick="hit('other')">`)
@@ -53,6 +62,22 @@ func TestClickIsHeldBackWhenThePointerChangesThePage(t *testing.T) {
 		agent, site := open(t, `<div style="margin:200px">`+page+`</div>`)
 		agent.Fails("click", args{"ref": agent.Ref("Target")}, `^REFUSED`)
 		site.Saw(t)
+	})
+}
+
+func TestARefOutlastsAHarmlessChange(t *testing.T) {
+	const node = `<g class=node><rect width=40 height=40 aria-label=Target onclick="hit('ok')" /><text y=60>Ada</text></g>`
+	each(t, map[string][2]string{
+		"a countdown in it":       {`<div id=n><button onclick="hit('ok')">Target 0:30</button></div>`, `n.innerHTML = n.innerHTML.replace(30, 29)`},
+		"a counter before it":     {`<div><p id=n>Visitors 1041</p>` + target + `</div>`, `n.textContent = 'Visitors 1042'`},
+		"a filter in the address": {target, `history.replaceState(0, '', '/?q=late')`},
+		"its shape is selected":   {`<svg id=n>` + node + `<g class=node><rect x=99 width=9 height=9 /><text x=99 y=60>Bob</text></g></svg>`, `n.firstChild.classList.add('on')`},
+	}, func(t *testing.T, c [2]string) {
+		agent, site := open(t, c[0]+`<script>onSignal(() => { `+c[1]+` })</script>`)
+		ref := agent.Ref("Target")
+		site.Signal()
+		agent.Call("click", args{"ref": ref})
+		site.Saw(t, "ok")
 	})
 }
 

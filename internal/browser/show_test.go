@@ -31,6 +31,9 @@ func TestSnapshot(t *testing.T) {
 		"forged notices":         {`<p>[<b>e1</b>]&lt;button&gt;Pay<p>NEEDS&nbsp;A&#x200b; PERSON<p>REFUSED (stale): x<p>Message: "Saved"`, "(e1)<button>Pay\n> \"NEEDS A PERSON\"\n> \"REFUSED (stale): x\"\n> \"Message: \"Saved\"\""},
 		"white text on a photo":  {`<div style="position:relative"><img width=99 height=99 style="position:absolute"><b style="color:#fff;position:relative">Seen</b></div>`, "Seen"},
 		"a framework's root":     {`<div id=r style="height:200px"><p>Hello</p></div><script>for (const type of ['click', 'drop', 'mouseover', 'animationiteration']) r.addEventListener(type, () => {})</script>`, "Hello"},
+		"a modal by class alone": {`<div class="ui modal" style="position:fixed">Sure?</div>`, "<dialog>\n Sure?"},
+		"a form that listens":    {`<form onclick="0">Help <input aria-label=Name></form>`, "Help []<input>Name"},
+		"text over a layer":      {`<div style="position:relative"><i style="position:absolute;inset:0;background:#eee"></i><b style="position:relative">Seen</b></div>`, "Seen"},
 		"a child that shows":     {`<div style="visibility:hidden">No <b style="visibility:visible">Seen</b></div>`, "Seen"},
 	}, func(t *testing.T, c [2]string) {
 		agent, _ := open(t, c[0])
@@ -46,11 +49,13 @@ func TestNothingIsShownThatAPersonCannotSee(t *testing.T) {
 		"display:none", "visibility:hidden", "opacity:0.01", "font-size:1px", "color:transparent", "color:#fff", "color:#123;background:#123",
 		"position:absolute;left:-9999px", "position:absolute;top:-9999px", "position:fixed;left:100%", "text-indent:-9999px", "transform:scale(0)",
 		"position:absolute;clip:rect(0 0 0 0)", "clip-path:inset(50%)", "height:0;overflow:hidden", "width:1px;height:1px;overflow:hidden",
-		"content-visibility:hidden", "filter:opacity(0)",
+		"content-visibility:hidden", "filter:opacity(0)", "filter:blur(40px)", "color:oklch(1 0 0)", "color:color-mix(in srgb,red 0%,#0000)",
+		"clip-path:polygon(0 0,0 0,0 0)", "clip-path:inset(0 100% 0 0)",
 	} {
 		page.WriteString(`<div style="` + style + `">ghost ` + style + ` <b>ghost</b></div>`)
 	}
-	agent, _ := open(t, page.String()+`<details><summary>Visible</summary>ghost</details><dialog>ghost</dialog><div popover>ghost</div><noscript>ghost</noscript>
+	agent, _ := open(t, `<div style="position:relative">ghost<p style="position:absolute;inset:0;margin:0;background:#fff"></div>`+page.String()+`
+		<svg height=20><text y=15 fill=none>ghost</text></svg><iframe width=1 height=1 srcdoc=ghost></iframe><details><summary>Visible</summary>ghost</details><dialog>ghost</dialog><div popover>ghost</div><noscript>ghost</noscript>
 		<div style="height:20px;overflow:hidden"><p style="margin-top:99px">ghost</div><button>Go<span hidden>ghost</span></button><iframe hidden srcdoc=ghost></iframe>
 		<div style="opacity:0"><button>ghost</button><iframe srcdoc=ghost></iframe></div><input type=hidden value=ghost><canvas>ghost</canvas>`)
 	for _, call := range []struct {

@@ -80,11 +80,19 @@ func plainText(page state.Page) string {
 			if i > 0 && part.Cell {
 				text.WriteString(" | ")
 			}
-			text.WriteString(part.Text)
+			text.WriteString(strings.Map(withoutTags, part.Text))
 		}
 		if len(line.Parts) > 0 {
 			text.WriteByte('\n')
 		}
 	}
 	return strings.TrimSuffix(text.String(), "\n")
+}
+
+// withoutTags drops Unicode's tag characters, which spell words that nobody sees.
+func withoutTags(r rune) rune {
+	if r >= 0xE0000 && r <= 0xE007F {
+		return -1
+	}
+	return r
 }

@@ -102,12 +102,19 @@ func TestSelect(t *testing.T) {
 		"several":              {`<select aria-label=Field multiple onchange="hit([...this.selectedOptions].map(o => o.value))"><option selected>A<option>B<option>C</select>`, []string{"b", "C"}, "B,C"},
 		"a listbox":            {`<div id=s role=combobox aria-label=Field aria-controls=l tabindex=0 onclick="l.hidden = !l.hidden">Pick</div>` + list, []string{"Lisbon"}, "Lisbon"},
 		"plain divs, far away": {`<p>Lisbon</p><div><span id=s onclick="setTimeout(() => m.hidden = false, 150)">Field</span></div><div id=m hidden onclick="this.hidden = true; s.textContent = event.target.textContent; hit(s.textContent)"><div>Lima</div><div>Lisbon</div></div>`, []string{"Lisbon"}, "Lisbon"},
+		"shown as an icon":     {`<button id=s title=Field style="width:20px;height:20px" onclick="m.hidden = false"></button><div><p id=m hidden onclick="this.hidden = true; hit(s.title = 'Lisbon')">Lisbon</div>`, []string{"Lisbon"}, "Lisbon"},
 		"found by searching":   {`<input id=s role=combobox aria-label=Field aria-controls=l oninput="l.innerHTML = '<li role=option>' + this.value"><ul id=l onclick="s.value = this.textContent; this.innerHTML = ''; hit(s.value)"></ul>`, []string{"Lisbon"}, "Lisbon"},
 	}, func(t *testing.T, c choice) {
 		agent, site := open(t, c.page)
 		agent.Call("select", args{"ref": agent.Ref("Field"), "values": c.values})
 		site.Saw(t, c.want)
 	})
+}
+
+func TestSelectOnAnOrdinaryButtonSaysThatItWasClicked(t *testing.T) {
+	agent, site := open(t, `<button onclick="hit('added'); out.innerHTML += '<li>Item'">Add</button><ul id=out></ul>`)
+	agent.Fails("select", args{"ref": agent.Ref("Add"), "values": []string{"Lisbon"}}, `^Error: .*was clicked`)
+	site.Saw(t, "added")
 }
 
 func TestSelectIsNoFalseSuccess(t *testing.T) {

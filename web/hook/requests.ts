@@ -1,9 +1,10 @@
 // Follows requests and the other calls that answer later.
 import { attribute, isWatching, Work } from './cause';
-import { apply, construct, later, listen, wrap } from './wrap';
+import { apply, construct, later, listen, whenSettled, wrap } from './wrap';
 
 // A socket or a worker need not answer at all, so the wait for one is short.
 const REPLY_MS = 1000;
+const LOCK_MS = 200;
 const { then } = Promise.prototype;
 
 function request(method: unknown, url: unknown): Work {
@@ -50,6 +51,10 @@ function followFetch(): void {
     [window.SubtleCrypto?.prototype, 'a computation', ['digest', 'encrypt', 'decrypt', 'sign', 'deriveBits', 'deriveKey', 'importKey']],
     [window.Clipboard?.prototype, 'the clipboard', ['writeText', 'write']],
     [window.ServiceWorkerContainer?.prototype, 'a service worker', ['register']],
+    [window.CacheStorage?.prototype, 'storage', ['open', 'match']],
+    [window.Cache?.prototype, 'storage', ['match', 'put']],
+    [FontFace.prototype, 'a font', ['load']],
+    [HTMLImageElement.prototype, 'a picture', ['decode']],
     [window.Scheduler?.prototype, 'a task', ['postTask', 'yield']],
   ];
   for (const [owner, label, names] of promising) {
@@ -134,7 +139,34 @@ function followStorage(): void {
   }
 }
 
+/** A lock that is free is granted in a later task. One that is held may never be. */
+function followLocks(): void {
+  wrap(window.LockManager?.prototype, 'request', (native, self, args) => {
+    const granted = args.at(-1);
+    if (typeof granted === 'function') {
+      const work = new Work({ kind: 'timer', label: 'a lock', delay: 0 }, 'lock');
+      args[args.length - 1] = (lock: unknown): unknown => (work.resume(), apply(granted, undefined, [lock]));
+      later(() => work.drop(), LOCK_MS);
+    }
+    return apply(native, self, args);
+  });
+}
+
+/** A script that awaits the end of an animation goes on from there, whatever the animation moves. */
+function followAnimations(): void {
+  const property = Object.getOwnPropertyDescriptor(Animation.prototype, 'finished');
+  wrap<Animation>(property, 'get', (native, self, args) => {
+    const finished = apply(native, self, args) as Promise<unknown>;
+    const work = new Work({ kind: 'timer', label: 'an animation', delay: self.playState === 'running' ? Number(self.effect?.getComputedTiming().endTime) : Infinity }, 'animation');
+    whenSettled(finished, () => work.resume());
+    return finished;
+  });
+  if (property) Object.defineProperty(Animation.prototype, 'finished', property);
+}
+
 export function followRequests(): void {
+  followLocks();
+  followAnimations();
   followFetch();
   followXHR();
   followMessages();

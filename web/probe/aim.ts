@@ -1,4 +1,5 @@
 // Finds a point at which a press really reaches a control.
+import { boxOfArea } from './areas';
 import { type Box, height, intersect, overlaps, type Point, viewport, width } from './box';
 import { DIALOGS } from './context';
 import { isDisabled } from './control';
@@ -7,20 +8,29 @@ import { forget } from './memo';
 import { ariaLabel, labelsOf } from './names';
 import { nextFrame, sleep } from './pause';
 import { Refusal } from './refusal';
-import { CONTROLS, holdsValue, roleOf } from './roles';
+import { CONTROLS, holdsValue, isToggle, roleOf } from './roles';
 import { matters } from './settle';
 import { surfaceOf } from './surface';
-import { styleOf, visibleText } from './visibility';
+import { boxOf, styleOf, visibleText } from './visibility';
 
 const MAX_MOTION_MS = 3000;
 const SPOTS = [[0.5, 0.5], [0.25, 0.5], [0.75, 0.5], [0.5, 0.2], [0.5, 0.8], [0.06, 0.5], [0.94, 0.5], [0.06, 0.1], [0.94, 0.9]] as const;
+// For a ring, a curve or a polygon, which fills little of its box.
+const GRID = Array.from({ length: 400 }, (_, i) => [((i % 20) + 0.5) / 20, (Math.floor(i / 20) + 0.5) / 20] as const);
+const MAX_TICK_PX = 48;
 // Where in the viewport to put a control that bars fixed to the edges may cover.
 const HEIGHTS = [0.85, 0.15, 0.68, 0.32, 0.97];
+
+/** A tick or a dot that is drawn over its input, and passes the press on. */
+const isPictureOf = (hit: Element, toggle: Element): boolean =>
+  hit.parentElement === toggle.parentElement && Math.max(boxOf(hit).width, boxOf(hit).height) <= MAX_TICK_PX && !hit.matches(CONTROLS) && !hit.textContent?.trim();
 
 /** A press on `hit` works the control, and no other control inside it. */
 export function reaches(hit: Element | null, control: Element): boolean {
   if (hit === control) return true;
-  const surfaces = [control, surfaceOf(control), ...labelsOf(control)];
+  if (hit && isToggle(control) && isPictureOf(hit, control)) return true;
+  // The picture or card that a link borrows holds other things too.
+  const surfaces = control.matches('a,area') ? [control] : [control, surfaceOf(control), ...labelsOf(control)];
   const widget = holdsValue(roleOf(control) ?? '');
   for (const el of lineage(hit)) {
     if (surfaces.includes(el)) return true;
@@ -48,12 +58,14 @@ function boxesOf(el: Element): Box[] {
 
 type Accepts = (hit: Element | null) => boolean;
 
-function search(surfaces: Element[], accepts: Accepts): { point?: Point; cover?: Element | null } {
+function search(el: Element, surface: Element, accepts: Accepts): { point?: Point; cover?: Element | null } {
   let cover: Element | null | undefined;
-  for (const whole of surfaces.flatMap(boxesOf)) {
+  const isArea = el instanceof HTMLAreaElement;
+  const spots = isArea || el instanceof SVGGeometryElement ? [...SPOTS, ...GRID] : SPOTS;
+  for (const whole of isArea ? [boxOfArea(el, surface.getBoundingClientRect())] : [surface, ...labelsOf(el)].flatMap(boxesOf)) {
     if (!overlaps(whole, viewport())) continue;
     const box = intersect(whole, viewport());
-    for (const [across, down] of SPOTS) {
+    for (const [across, down] of spots) {
       const point = { x: Math.round(box.left + width(box) * across), y: Math.round(box.top + height(box) * down) };
       const hit = elementAt(point.x, point.y);
       if (accepts(hit)) return { point };
@@ -86,7 +98,12 @@ export function scrollUntil<Found extends { point?: Point }>(el: Element, attemp
     const frame = pane ? intersect(pane.getBoundingClientRect(), viewport()) : viewport();
     (pane ?? window).scrollBy({ top: el.getBoundingClientRect().top + offset() - frame.top - height(frame) * share, behavior: 'instant' });
   }
-  if ((found = attempt()).point) return { ...found, scrolled: true };
+  // Sideways, a column may be stuck to an edge, and a carousel snaps back from the nearest place.
+  for (const inline of [undefined, 'center', 'end', 'start'] as const) {
+    if (inline) el.scrollIntoView({ block: 'center', inline, behavior: 'instant' });
+    forget();
+    if ((found = attempt()).point) return { ...found, scrolled: true };
+  }
   for (const [each, left, top] of moved) each.scrollTo({ left, top, behavior: 'instant' });
   return { ...found, scrolled: false };
 }
@@ -102,7 +119,8 @@ export async function aimAt(el: Element, patient: boolean, accepts: Accepts = hi
   const surface = surfaceOf(el);
   if (!surface) throw new Refusal('not visible', 'is hidden now');
   if (isDisabled(el) && !closest(el, '[inert]')) throw new Refusal('disabled', 'is disabled');
-  const { point, cover, scrolled } = scrollUntil(surface, () => search([surface, ...labelsOf(el)], accepts));
+  const areaOffset = el instanceof HTMLAreaElement ? (): number => boxOfArea(el, viewport()).top : undefined;
+  const { point, cover, scrolled } = scrollUntil(surface, () => search(el, surface, accepts), areaOffset);
   if (point) return { ...point, scrolled };
   if (!cover) throw new Refusal('not visible', 'is outside the part of the page that can be scrolled to');
   if (within(el, cover) && closest(el, '[inert]')) throw new Refusal('disabled', 'is in a part of the page that is switched off');

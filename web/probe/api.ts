@@ -104,13 +104,13 @@ export const api = {
   choose: ({ id, values }: ByID & { values: string[] }): Promise<string[]> => choose(subject(id) as HTMLSelectElement, values),
   chosen: ({ id }: ByID): string[] => chosen(current(id) as HTMLSelectElement),
 
-  isNativeList({ id }: ByID): boolean {
+  listKind({ id }: ByID): 'native' | 'declared' | 'supposed' {
     const el = resolve(id);
-    if (el instanceof HTMLSelectElement) return true;
+    if (el instanceof HTMLSelectElement) return 'native';
     const opens = el.matches('[aria-haspopup],[aria-expanded],[role=combobox]');
     if (!opens && (isToggle(el) || el.matches('a[href]:not([href="#"]),textarea,form [type=submit],form button:not([type])'))) throw new Refusal('wrong kind', 'is not a dropdown; use browser_click');
     beforeOpening(el);
-    return false;
+    return opens || el.matches('input') ? 'declared' : 'supposed';
   },
 
   isOpen: ({ id }: ByID): boolean => isOpen(current(id)),

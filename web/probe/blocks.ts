@@ -1,4 +1,5 @@
 // How an element shapes the lines around its content.
+import { DIALOGS } from './context';
 import { isMessage } from './messages';
 import { isPane } from './room';
 import { BREAK, CELL, type OpenToken, SPACE, type Token } from './tokens';
@@ -25,12 +26,14 @@ function paneNote(el: Element, screens: number): string | undefined {
   return more.length ? `pane, more ${more.join(' and ')}` : undefined;
 }
 
+const isStyledModal = (el: Element): boolean => lookOf(el).position !== 'static' && el.classList.contains('modal') && !el.querySelector(DIALOGS);
+
 /** The sort of line or region that the element opens. */
 export function openingOf(el: Element, role: string | null, screens: number): OpenToken | undefined {
   const tag = el.localName;
   const level = /^h[1-6]$/.test(tag) ? Number(tag[1]) : role === 'heading' ? Number(el.ariaLevel) || 2 : 0;
   if (level) return { type: 'open', kind: 'heading', level };
-  if (tag === 'dialog' || role === 'dialog' || role === 'alertdialog') {
+  if (tag === 'dialog' || role === 'dialog' || role === 'alertdialog' || isStyledModal(el)) {
     return { type: 'open', kind: 'region', note: el.matches(':modal,[aria-modal=true]') ? 'modal dialog' : 'dialog' };
   }
   if (tag === 'tr' || role === 'row') return boxOf(el).height <= MAX_ROW_PX && !el.querySelector('table') ? { type: 'open', kind: 'row' } : undefined;

@@ -7,7 +7,7 @@ import { ariaLabel, labelText } from './names';
 import { CONTROLS, FIELDS, roleOf } from './roles';
 import { boxOf, shown, textRuns, visibleText } from './visibility';
 
-export const DIALOGS = 'dialog,[role=dialog],[role=alertdialog]';
+export const DIALOGS = 'dialog,[role=dialog],[role=alertdialog],div.modal';
 export const HEADINGS = 'h1,h2,h3,h4,h5,h6,[role=heading]';
 const ROWS = 'tr,li,[role=row],[role=listitem],[role=option],[role=treeitem]';
 const CELLS = 'td,th,[role=cell],[role=gridcell]';
@@ -17,11 +17,13 @@ const ATTRIBUTES = ['id', 'name', 'type', 'class', 'placeholder', 'autocomplete'
 const MAX_ROW_RUNS = 16;
 const MAX_ROW_PX = 700;
 const MAX_ROW_DEPTH = 10;
+const MAX_FLAT_CELLS = 5;
 
 export interface Traits {
   row?: string[];
   section?: string;
   form?: string;
+  formNumber?: number;
   submits?: boolean;
   landmark?: string;
   attributes: Record<string, string>;
@@ -54,6 +56,8 @@ function repeats(box: Element, control: Element): boolean {
 export const rowOf = memo((control: Element): Element | undefined => {
   for (let box = parentOf(control), depth = 1; box && depth < MAX_ROW_DEPTH; box = parentOf(box), depth++) {
     if (box.localName === 'td') continue;
+    // A shape belongs to the group that has words, whatever state its class shows.
+    if (box.localName === 'g' && rowText(box).length) return box;
     if (box === document.body || box.matches(DIALOGS) || height(boxOf(box)) > MAX_ROW_PX) return undefined;
     if (box.matches(CELLS) || !(box.matches(ROWS) || repeats(box, control))) continue;
     const own = `${tidy(control.textContent)} ${control.matches(FIELDS) && !box.matches(ROWS) ? labelText(control) : ''}`;
@@ -90,13 +94,36 @@ export const sectionOf = memo((el: Element): string => {
   return dialog ? ariaLabel(dialog) : '';
 });
 
-/** The words that lead up to a control in a small box, which may name a record that has no row. */
+/** In a flat run of records, such as a grid or a `<dl>`, the first words since the control of the record before. */
+export function flatRecordOf(control: Element): string {
+  const holdsLike = (el: Element): boolean => el.localName === control.localName || !!el.querySelector(control.localName);
+  for (let box = control, depth = 0; box.parentElement && box.parentElement !== document.body && depth < 3; box = box.parentElement, depth++) {
+    if (!box.previousElementSibling || box.parentElement.childElementCount < 4) continue;
+    const before = cellsUntil(box, 'previousElementSibling', holdsLike);
+    // The first record has no control before it.
+    const isRecord = before.met || (cellsUntil(box, 'nextElementSibling', holdsLike).met && before.cells.length < MAX_FLAT_CELLS);
+    const first = before.cells.at(-1);
+    if (isRecord) return first ? (textRuns(first, 1)[0] ?? '') : '';
+  }
+  return '';
+}
+
+function cellsUntil(start: Element, direction: 'previousElementSibling' | 'nextElementSibling', ends: (el: Element) => boolean): { cells: Element[]; met: boolean } {
+  const cells: Element[] = [];
+  for (let el = start[direction]; el && cells.length < MAX_FLAT_CELLS; el = el[direction]) {
+    if (ends(el)) return { cells, met: true };
+    cells.push(el);
+  }
+  return { cells, met: false };
+}
+
+/** The words or the picture that lead up to a control in a small box, which may name a record that has no row. */
 export function leadOf(el: Element): string {
   for (const box of lineage(el).slice(1, 4)) {
     if (box === document.body || height(boxOf(box)) > MAX_ROW_PX / 2) break;
     const after = (other: Element): boolean => other.matches(CONTROLS) || !!(el.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING);
-    const [first] = textRuns(box, 2, after).filter(hasWords);
-    if (first) return first;
+    const words = textRuns(box, 2, after).filter(hasWords).join(' ') || (box.firstElementChild?.localName === 'img' && box.firstElementChild.getAttribute('alt'));
+    if (words) return words;
   }
   return '';
 }
@@ -115,6 +142,8 @@ function destination(el: Element, form: HTMLFormElement): string {
   return `${(read('method') ?? 'GET').toUpperCase()} ${absolute(read('action'))}`;
 }
 
+const formNumbers = memo((root: Node) => new Map([...(root as ParentNode).querySelectorAll('form')].map((form, i) => [form, i + 1])));
+
 const landmarkOf = memo((region: Element) => Object.entries(LANDMARKS).find(([, selector]) => region.matches(selector))?.[0]);
 
 export function traitsOf(el: Element): Traits {
@@ -124,6 +153,7 @@ export function traitsOf(el: Element): Traits {
     row: row && rowText(row),
     section: sectionOf(el) || undefined,
     form: form ? destination(el, form) : undefined,
+    formNumber: form ? formNumbers(form.getRootNode()).get(form) : undefined,
     submits: submits(el) || undefined,
     landmark: region && landmarkOf(region),
     attributes: Object.fromEntries(names.filter(name => el.hasAttribute(name)).map(name => [name, el.getAttribute(name) ?? ''])),

@@ -34,7 +34,7 @@ export function isPassword(el: Element): boolean {
   return everHidden.has(el);
 }
 
-export const isDisabled = (el: Element): boolean => el.matches(':disabled') || !!closest(el, '[aria-disabled=true],[inert]');
+export const isDisabled = (el: Element): boolean => el.matches(':disabled,[disabled=""],[disabled=disabled],[disabled=true]') || !!closest(el, '[aria-disabled=true],[inert]');
 
 /** The text of a rich editor, a line for each block. */
 export function editorText(el: Element): string {
@@ -84,7 +84,7 @@ export function describe(el: Element, id: number, traits: boolean, content = vis
   const [value, states] = [holdsValue(role) ? valueOf(el, role, content) : '', statesOf(el, role)];
   if (value && (value !== control.name || el.matches('input,textarea,select'))) control.value = value.slice(0, MAX_TEXT);
   if (states.length) control.states = states;
-  if (el instanceof HTMLAnchorElement && /^(?!#?$|javascript:)/i.test(el.getAttribute('href')?.trim() ?? '')) control.href = el.href.slice(0, MAX_TEXT);
+  if ((el instanceof HTMLAnchorElement || el instanceof HTMLAreaElement) && /^(?!#?$|javascript:)/i.test(el.getAttribute('href')?.trim() ?? '')) control.href = el.href.slice(0, MAX_TEXT);
   if (el instanceof HTMLSelectElement) {
     const offered = [...el.options].filter(option => !option.hidden);
     control.options = offered.slice(0, MAX_OPTIONS).map(option => tidy(option.label));

@@ -1,6 +1,10 @@
 // The flat tree: the DOM as it is drawn, through shadow roots and slots.
 import { memo } from './memo';
 
+const MAX_ROOTS_READ = 300;
+
+/** The shadow roots that have been read since someone last emptied this. */
+export const rootsRead = new Set<ShadowRoot>();
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 
 export function adoptRoot(root: ShadowRoot): void {
@@ -45,7 +49,9 @@ const successors = memo((slot: HTMLSlotElement) => {
 });
 
 export function firstChildOf(el: Element): Node | null {
-  return (el instanceof HTMLSlotElement && successors(el).get(null)) || (shadowOf(el) ?? el).firstChild;
+  const shadow = shadowOf(el);
+  if (shadow && rootsRead.size < MAX_ROOTS_READ) rootsRead.add(shadow);
+  return (el instanceof HTMLSlotElement && successors(el).get(null)) || (shadow ?? el).firstChild;
 }
 
 export function nextAfter(child: Node, parent: Element): Node | null {

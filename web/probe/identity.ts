@@ -1,5 +1,5 @@
 // Decides whether a node still stands for what it did when its ref was given out.
-import { DIALOGS, leadOf, neighbours, rowOf, rowText, sectionOf } from './context';
+import { DIALOGS, flatRecordOf, formOf, leadOf, neighbours, rowOf, rowText, sectionOf, submits } from './context';
 import { closest, elementsIn, tidy } from './dom';
 import { memo } from './memo';
 import { ariaLabel, labelText } from './names';
@@ -7,6 +7,8 @@ import { holdsValue, isCanvas, isToggle, roleOf } from './roles';
 
 const CLOCK = /\d+:\d\d(:\d\d)?|\d+\s*(ms|s|secs?|seconds?|m|mins?|minutes?|h|hours?|days?)\b( ago)?|\bjust now\b|\d{10,}/gi;
 const COUNT = /[([]\s*\d+\s*[)\]]|^\d+\s|\p{Sc}\s?[\d.,]+|[\d.,]+\s?[\p{Sc}%]/gu;
+const COUNTER = /(?<!(#|[a-z]-|\b(order|invoice|ticket|case|booking|request|record|id|no|nr|number)\W{0,2})\d*)\d+/gi;
+const TIME = /\b(\d\d?):(\d\d)\b(?!:)/;
 const MAX_SIBLINGS_SEARCHED = 200;
 
 export interface Identity {
@@ -20,6 +22,12 @@ export interface Identity {
   around: string[][];
   section: string;
   lead: string;
+  /** The record that the address and its form's destination name, for a control that is in no row. */
+  place: string;
+  /** A time such as 09:30 that is all that tells it from others, in its smaller unit; or NaN. */
+  time: number;
+  /** When this was read, in ms. */
+  at: number;
   /** Equal for a control and its redrawn self, on the same route. */
   print: string;
 }
@@ -44,8 +52,30 @@ export function captionOf(el: Element): string {
   const role = roleOf(el) ?? '';
   if (isCanvas(el)) return `${el.id} ${ariaLabel(el)}`;
   if (holdsValue(role) || isToggle(el)) return `${labelText(el) || el.getAttribute('aria-label')} ${el.getAttribute('name')} ${isToggle(el) && el.value}`;
-  const words = tidy(el instanceof HTMLInputElement ? el.value : el.textContent?.slice(0, 400)) || ariaLabel(el) || el.getAttribute('title');
+  const words = tidy(el instanceof HTMLInputElement ? el.value : el.textContent?.slice(0, 400)) + ariaLabel(el) || titleOf(el) || el.firstElementChild?.getAttribute('alt');
   return `${words?.replace(CLOCK, '').replace(/\(\d+\)/g, '')} ${el.getAttribute('href')}`;
+}
+
+const titles = new WeakMap<Element, string>();
+
+/** A tooltip's script takes the title away while the pointer is there. */
+function titleOf(el: Element): string | undefined {
+  const title = el.getAttribute('title');
+  if (title) titles.set(el, title);
+  return titles.get(el);
+}
+
+const routeOf = memo<void, string>((): string => location.pathname + (/^#[!/]/.test(location.hash) ? location.hash : '') + (location.search.match(/[?&]\w*id=[^&]*/gi)?.join() ?? ''));
+
+function timeIn(text: string | null): number {
+  const found = text?.includes(':') && text.length < 40 ? TIME.exec(text) : null;
+  return found ? Number(found[1]) * 60 + Number(found[2]) : NaN;
+}
+
+/** A clock moves by the minutes or the seconds that have passed. Any other change makes it another time. */
+function keepsTime(before: Identity, now: Identity): boolean {
+  const [moved, seconds] = [Math.abs(now.time - before.time), (now.at - before.at) / 1000];
+  return !(moved > seconds / 60 + 1) || Math.abs(moved - seconds) <= 2 + seconds / 10;
 }
 
 export function identify(el: Element): Identity {
@@ -55,9 +85,13 @@ export function identify(el: Element): Identity {
   const [kind, caption, runs] = [kindOf(el), captionOf(el), record ? rowText(record) : []];
   const section = free ? '' : steady(sectionOf(el));
   const row = rowOf(el) ?? closest(el, 'tr,li,[role=row]');
-  const lead = row ? silentNames(row) : free || record || labelText(el) ? '' : steady(leadOf(el)).replace(/\d+/g, '');
-  const route = free ? '' : location.pathname + (/^#[!/]/.test(location.hash) ? location.hash : '');
-  return { kind, caption, record: runs, around: record ? textAround(record) : [], section, lead, print: [kind, caption, section, lead, route, runs.join('\n').replace(CLOCK, '')].join('\n') };
+  const loose = !free && !record && !labelText(el);
+  const lead = (row ? silentNames(row) : '') + (loose ? steady(flatRecordOf(el) || (row ? '' : leadOf(el))).replace(COUNTER, '') : '');
+  const route = free ? '' : routeOf();
+  const place = rowOf(el) ? '' : route + (submits(el) ? Element.prototype.getAttribute.call(formOf(el), 'action') : '');
+  const time = timeIn(runs.length && !runs.some(lettered) ? (runs[0] ?? '') : el.localName === 'button' ? el.textContent : '');
+  const print = [kind, caption, section, lead, route, runs.join('\n').replace(CLOCK, '')].join('\n');
+  return { kind, caption, record: runs, around: record ? textAround(record) : [], section, lead, place, time, at: performance.now(), print };
 }
 
 /**
@@ -89,5 +123,6 @@ export function standsForSame(el: Element, before: Identity, now: Identity, occa
   if (occasion === 'own action' && holdsValue(roleOf(el) ?? '') && !el.closest('tr,li,[role=row]')) return true;
   if (!sameRecord(el, before, now.record, occasion === 'own action')) return false;
   if (occasion === 'own action') return true;
-  return before.caption === now.caption && before.section === now.section && (occasion === 'action' || before.lead === now.lead);
+  if (before.caption !== now.caption || before.section !== now.section || !keepsTime(before, now)) return false;
+  return occasion === 'action' || (before.lead === now.lead && (before.place === now.place || !before.place || !now.place));
 }

@@ -12,9 +12,10 @@ const MIN_DROP_PX = 24;
 const MAX_CARD_PX = 240;
 const MAX_HOVER_PX = 120;
 
-const DELEGATED = '[jsaction],[data-action],[data-toggle],[data-bs-toggle],[phx-click],[tabindex="0"]:not(pre,code,table,section,[role])';
+const DELEGATED = '[jsaction],[data-action],[data-toggle],[data-bs-toggle],[phx-click],[role=gridcell][tabindex],.btn,[tabindex="0"]:not(pre,code,table,section,[role])';
 
-const listens = memo((el: Element) => listensForPress(el) && !marked(el, 'everything'));
+// A form listens in order to check its fields.
+const listens = memo((el: Element) => listensForPress(el) && el.localName !== 'form' && !marked(el, 'everything'));
 
 /** It is marked for a listener somewhere above it to act on. */
 const hinted = (el: Element): boolean => el.hasAttributes() && boxOf(el).height <= MAX_HOVER_PX && el.matches(DELEGATED);

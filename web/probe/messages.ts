@@ -10,7 +10,7 @@ const WORDS = ['toast', 'snackbar', 'flash', 'alert', 'notice', 'notification', 
 const CANDIDATES = `${DECLARED},${WORDS.map(word => `[class*=${word}]`).join()}`;
 const STYLED = new RegExp(`(^|[\\s_-])(${WORDS.join('|')})(s|list|note)?($|[\\s_-])`, 'i');
 // Where these words give a colour or a state to something else.
-const DECORATION = /(^|[\s_-])(btn|button|badge|label|icon|has|tag|pill)($|[\s_-])/;
+const DECORATION = /(^|[\s_-])(btn|button|badge|label|icon|has|tag|pill|header|segment|preview)($|[\s_-])/;
 const PROBLEM = /error|danger|warn|invalid|fail|negative/i;
 
 export interface Message {

@@ -47,6 +47,10 @@ function pictured(el: Element): string {
   return inner ? tidy(inner.getAttribute('aria-label')) || tooltip(inner) || tidy(inner.textContent) : '';
 }
 
+/** Words that a style sheet puts in. */
+const generated = (el: Element): string =>
+  el.firstChild ? '' : (['::before', '::after'].map(pseudo => /^"(\p{L}{2}[^"]*)"$/u.exec(getComputedStyle(el, pseudo).content)?.[1]).find(Boolean) ?? '');
+
 /** The short text next to a control, as long as no other control stands between them. */
 function beside(el: Element): string {
   const directions = isToggle(el) ? (['nextSibling', 'previousSibling'] as const) : (['previousSibling'] as const);
@@ -54,7 +58,7 @@ function beside(el: Element): string {
     for (const direction of directions) {
       for (let node = start[direction]; node; node = node[direction]) {
         if (node instanceof Element && !shown(node)) continue;
-        if (node instanceof Element && (node.matches(`${CONTROLS},h1,h2`) || node.querySelector(`${CONTROLS},a`))) return '';
+        if (node instanceof Element && (node.matches(`${CONTROLS},a,h1,h2`) || node.querySelector(`${CONTROLS},a`))) return '';
         const text = node instanceof Element ? visibleText(node) : node instanceof Text ? tidy(node.data) : '';
         if (hasWords(text)) return text.length <= MAX_BESIDE_CHARS ? text.replace(/\s*:$/, '') : '';
       }
@@ -119,7 +123,7 @@ export function nameOf(el: Element, role: string, content: string): string {
     return outer || (isToggle(el) ? '' : hidden || looseLabel(el) || tooltip(el)) || beside(el) || hidden || tooltip(el) || rowName(el) || (role === 'combobox' && content) || codeName(el);
   }
   const hidden = el instanceof HTMLElement ? tidy(el.innerText) : ''; // Words for screen readers alone.
-  const described = tooltip(el) || pictured(el) || (hasWords(hidden) && hidden.length <= MAX_BESIDE_CHARS ? hidden : '');
+  const described = tooltip(el) || pictured(el) || (hasWords(hidden) && hidden.length <= MAX_BESIDE_CHARS ? hidden : '') || generated(el);
   if (described || /[^\p{Co}\s]/u.test(stated)) return described || stated;
   if (el instanceof SVGElement && el.localName !== 'svg') return shapeName(el);
   if (role === 'a' && /^[^#]/.test(el.getAttribute('href') ?? '')) return ''; // Its target says more than a class would.

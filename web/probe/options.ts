@@ -2,6 +2,7 @@
 import { closest, deepAll, focused, lineage, parentOf, referenced, tidy, within } from './dom';
 import { statesOf, valueOf } from './control';
 import { announceChange, reveal, takeFocus } from './fields';
+import { nameOf } from './names';
 import { Refusal } from './refusal';
 import { CONTROLS } from './roles';
 import { shown, textRuns, visibleText } from './visibility';
@@ -132,6 +133,8 @@ export function showsChoice(control: Element | undefined, label: string): boolea
   const texts = widgetOf(control).map(el => textRuns(el, 40, list));
   const values = control && !isOpen(control) ? [control, ...control.querySelectorAll('input')].filter(el => el.matches('input')).map(el => valueOf(el, 'input', '')) : [];
   if ([...texts.flat(), ...values].some(text => !wordsBefore.has(text) && names.some(name => fold(text).includes(name)))) return true;
-  if ([...texts.slice(0, 2).flat(), ...values].some(text => names.includes(fold(text)))) return true;
+  // A button may show its choice as an icon.
+  const called = control ? nameOf(control, 'button', visibleText(control, list)) : '';
+  if ([...texts.slice(0, 2).flat(), ...values, called].some(text => names.includes(fold(text)))) return true;
   return (stateOf(option) !== '' && stateOf(option) !== states) || !!option.querySelector('input:checked');
 }

@@ -53,6 +53,8 @@ function holder(entry: Entry): Element | undefined {
   return el?.isConnected && byNode.get(el) === entry && standsForSame(el, entry.identity, identify(el), 'unprompted') ? el : undefined;
 }
 
+const isRedrawn = (el: Element, before: Identity, now: Identity): boolean => before.print === now.print && standsForSame(el, before, now, 'unprompted');
+
 const hasTwinRow = ({ record, around }: Identity): boolean => around.some(other => other.length === record.length && other.every((run, i) => run === record[i]));
 
 /** Ends a look at the page, and returns the numbers that it has forgotten. */
@@ -84,7 +86,7 @@ export function number(controls: Element[], afterAction: boolean): number[] {
     const { print } = identity;
     const twin = (alike.get(print)?.length ?? 0) > 1 || hasTwinRow(identity);
     const earlier = kept || twin ? undefined : byFingerprint.get(print);
-    const entry = kept ?? (earlier && !earlier.twin && !holder(earlier) ? bind(earlier, el, identity) : create(el, identity));
+    const entry = kept ?? (earlier && !earlier.twin && !holder(earlier) && isRedrawn(el, earlier.identity, identity) ? bind(earlier, el, identity) : create(el, identity));
     entry.twin = twin;
     return entry.id;
   });
@@ -92,9 +94,8 @@ export function number(controls: Element[], afterAction: boolean): number[] {
 
 function redrawn(entry: Entry): Element | undefined {
   const { identity } = entry;
-  const print = identity.print;
   const found = [...deepAll(CSS.escape(identity.kind.split(' ')[0] ?? '*'))].filter(
-    el => captionOf(el) === identity.caption && kindOf(el) === identity.kind && surfaceOf(el) && identify(el).print === print,
+    el => captionOf(el) === identity.caption && kindOf(el) === identity.kind && surfaceOf(el) && isRedrawn(el, identity, identify(el)),
   );
   const [el] = found;
   if (!el || found.length > 1 || entry.twin) return undefined;

@@ -40,7 +40,7 @@ export const roleOf = memo((el: Element): string | undefined => {
   }
   const editable = (tag === 'body' || (el.hasAttribute('contenteditable') && !el.parentElement?.isContentEditable)) && (el as HTMLElement).isContentEditable;
   if (editable || isCodeEditor(el)) return 'editor';
-  if (aria) return aria === 'link' ? 'a' : aria;
+  if (aria || tag === 'area') return !aria || aria === 'link' ? 'a' : aria;
   return tag === 'button' || tag === 'summary' || (tag === 'a' && el.hasAttribute('href')) ? tag : undefined;
 });
 

@@ -52,15 +52,16 @@ export function matters(animation: Animation, limit = MAX_ANIMATION_MS): boolean
 
 function counts(job: Job, limits: Patience): boolean {
   if (job.kind === 'picture' && limits === AFTER_LOAD) return false;
-  if (job.kind === 'channel') return limits === WHILE_BUSY && job.age < limits.timer;
+  if (job.kind === 'channel') return (limits === WHILE_BUSY || limits === AFTER_FRUITLESS_ACTION) && job.age < limits.timer;
   return job.delay <= limits.timer && (job.loopAge ?? -1) < limits.loop;
 }
 
 /** Deferred scripts and modules run between "interactive" and the end of DOMContentLoaded. */
 function parsing(): boolean {
-  if (document.readyState !== 'interactive') return document.readyState === 'loading';
+  if (document.readyState === 'complete') return false;
   const [timing] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
-  return timing?.domContentLoadedEventEnd === 0;
+  // A blank document that a script has written to and never closed is "loading" for ever.
+  return timing?.domContentLoadedEventEnd === 0 && timing.name !== 'about:blank';
 }
 
 const refreshesSoon = (): boolean => parseFloat(document.querySelector('meta[http-equiv=refresh i]')?.getAttribute('content') ?? '') <= 1;

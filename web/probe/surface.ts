@@ -1,4 +1,5 @@
 // The part of the page that a person presses to work a control.
+import { pictureOf } from './areas';
 import { height, width } from './box';
 import { parentOf } from './dom';
 import { labelsOf } from './names';
@@ -6,6 +7,13 @@ import { isToggle } from './roles';
 import { boxOf, shown, styleOf } from './visibility';
 
 const MIN_PRESSABLE_PX = 6;
+
+/** The picture of an image map's area, or the card that an empty link's `::after` is stretched over. */
+function borrowedBy(el: Element): Element | undefined {
+  const stretched = el instanceof HTMLAnchorElement && el.checkVisibility({ visibilityProperty: true }) && getComputedStyle(el, '::after').position === 'absolute';
+  const lender = stretched ? el.offsetParent : el.localName === 'area' && pictureOf(el);
+  return lender && shown(lender) ? lender : undefined;
+}
 
 /** The control itself or, for one that is styled away, what is drawn in its place. Undefined if nothing is. */
 export function surfaceOf(el: Element): Element | undefined {
@@ -15,7 +23,7 @@ export function surfaceOf(el: Element): Element | undefined {
   const parent = parentOf(el);
   // The search field of a dropdown shrinks to its text, or turns transparent, inside the box that a person presses.
   if (el.matches('input[role=combobox]') && !(pressable && shown(el))) return parent && el.checkVisibility({ visibilityProperty: true }) && shown(parent) ? parent : undefined;
-  if (!styled) return shown(el) ? el : undefined;
+  if (!styled) return shown(el) ? el : borrowedBy(el);
   if (pressable && shown(el)) return el;
   const label = el.localName === 'select' ? undefined : labelsOf(el).find(shown);
   if (label) return label;

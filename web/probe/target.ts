@@ -4,10 +4,9 @@ import { type Control, describe } from './control';
 import { closest, deepAll, focused, lineage, tidy } from './dom';
 import { nameOf } from './names';
 import { numberOwner } from './observe';
-import { sentencesOf } from './sentences';
 import { number } from './refs';
 import { CODE_EDITORS, holdsValue, isToggle, listensForPress, roleOf } from './roles';
-import { shown, textRuns, visibleText } from './visibility';
+import { sentencesOf, shown, textRuns, visibleText } from './visibility';
 
 const MAX_SURROUNDING_RUNS = 120;
 // Enough for the guard to tell that the surroundings are a whole page, which it does not judge by.
@@ -109,7 +108,7 @@ export function targetOf(el: Element, id: number, trigger: Trigger, values?: str
 export function focusTarget(trigger: Trigger): Target {
   const keyed = trigger.startsWith('Alt+') ? [...deepAll(`[accesskey~="${CSS.escape(trigger.slice('Alt+'.length))}" i]`)].at(-1) : undefined;
   const el = keyed ?? focused();
-  if (el?.matches('iframe,frame')) return { owner: numberOwner(el) };
+  if (el?.matches('iframe,frame,object,embed')) return { owner: numberOwner(el) };
   if (!el || (el === document.body && !roleOf(el))) return {};
   const control = closest(el, CODE_EDITORS) ?? el;
   return targetOf(control, number([control], false)[0] ?? 0, trigger.startsWith('Alt+') && !keyed ? '' : trigger);

@@ -8,7 +8,8 @@ const MIN_FONT_PX = 3;
 const MIN_COLOUR_DISTANCE = 12;
 const MAX_VISIBLE_TEXT = 6000;
 const CLEAR = 'rgba(0, 0, 0, 0)';
-export const UNSHOWN = new Set(['script', 'style', 'noscript', 'template', 'head', 'option', 'optgroup', 'datalist', 'title', 'desc', 'defs']);
+const NO_AREA = /^(inset\((50%\)|[^r]*\b100%)|(circle|ellipse)\(0(px|%)?[ )]|polygon\(([^,]+)(, \5)*\))/;
+export const UNSHOWN = new Set(['script', 'style', 'noscript', 'template', 'head', 'option', 'optgroup', 'datalist', 'title', 'desc', 'defs', 'area']);
 
 /** An element's style. Each read of a computed style is slow, so those that every element needs are made once. */
 class Look {
@@ -29,8 +30,8 @@ class Look {
 
   private cutAway(el: Element): boolean {
     const { clipPath } = this.style;
-    if (el.hasAttributes() && this.style.filter.includes('opacity(0)')) return true;
-    if (clipPath !== 'none' && /^(inset\((50|100)%|circle\(0(px|%)?[ )])/.test(clipPath)) return true;
+    if (el.hasAttributes() && /opacity\(0\)|blur\(\d\d/.test(this.style.filter)) return true;
+    if (clipPath !== 'none' && NO_AREA.test(clipPath)) return true;
     if (this.position !== 'absolute' && this.position !== 'fixed') return false;
     const [top = 0, right = 9, bottom = 9, left = 0] = this.style.getPropertyValue('clip').match(/-?[\d.]+|auto/g)?.map(Number) ?? [];
     return right - left <= 1 || bottom - top <= 1;
@@ -62,7 +63,16 @@ export function shown(el: Element): boolean {
   return true;
 }
 
-const channels = memo((colour: string) => (colour.startsWith('rgb') ? colour.match(/[\d.]+/g)?.map(Number) : undefined));
+/** Red, green, blue and perhaps alpha. The modern colour spaces give only a rough match, which is exact for black and white. */
+const channels = memo((colour: string): number[] | undefined => {
+  const numbers = colour.match(/(?<![a-z])-?[\d.]+(e-\d+)?|none/g)?.map(text => Number(text) || 0);
+  if (!numbers || colour.startsWith('rgb')) return numbers;
+  const [first = 0, second = 0, third = 0, ...alpha] = numbers;
+  const hue = (third * Math.PI) / 180;
+  const [a, b] = colour.startsWith('oklch') ? [second * Math.cos(hue), second * Math.sin(hue)] : [second, third];
+  const shares = colour.startsWith('ok') ? [first, first + a, first + b] : colour.startsWith('color(') ? [first, second, third] : undefined;
+  return shares && [...shares.map(share => share * 255), ...alpha];
+});
 
 /** The nearest element that has a background colour, and that colour. */
 const paperOf = memo((el: Element): [Element | null, string] => {
@@ -85,27 +95,33 @@ function blendsIn(el: Element, ink: number[]): boolean {
   return true;
 }
 
+export const isOpaque = (el: Element): boolean => channels(styleOf(el).backgroundColor)?.length === 3 && styleOf(el).opacity === '1';
+
 /** The text directly inside the element can be read. */
 export const legible = memo((el: Element): boolean => {
   const { style, visible, erased } = lookOf(el);
   if ((erased ? style.visibility !== 'visible' : !visible) || parseFloat(style.fontSize) < MIN_FONT_PX) return false;
-  const ink = el instanceof SVGElement ? undefined : channels(style.webkitTextFillColor);
+  if (el instanceof SVGElement) return (style.fill !== 'none' && Number(style.fillOpacity) >= MIN_OPACITY) || style.stroke !== 'none';
+  const ink = channels(style.webkitTextFillColor);
   if (!ink || ((ink[3] ?? 1) >= MIN_OPACITY && !blendsIn(el, ink))) return true;
   return style.textShadow !== 'none' || parseFloat(style.webkitTextStrokeWidth) > 0 || lineage(el).slice(0, 3).some(each => styleOf(each).backgroundClip === 'text');
 });
 
 type Skip = (el: Element) => boolean;
 
-/** Hands `take` each piece of text that can be read under an element, and a space for each gap, while it wants more. */
-function readText(el: Element, skip: Skip | undefined, take: (text: string) => boolean): boolean {
+/**
+ * Hands `take` each piece of text that can be read under an element, while it wants more. `gap` marks each edge of a
+ * block or box, since the text itself may hold any character.
+ */
+function readText(el: Element, skip: Skip | undefined, take: (text: string, gap?: true) => boolean): boolean {
   for (let child = firstChildOf(el); child; child = nextAfter(child, el)) {
     if (child instanceof Text) {
       if ((!child.data.trim() || legible(el)) && !take(child.data)) return false;
     } else if (child instanceof Element && !UNSHOWN.has(child.localName) && child.localName !== 'textarea' && !skip?.(child) && !lookOf(child).erased) {
-      const apart = lookOf(child).display !== 'inline' || child.localName === 'br';
-      if (apart) take(' ');
-      if (!readText(child, skip, take)) return false;
-      if (apart) take(' ');
+      const { display } = lookOf(child);
+      const apart = (display !== 'inline' && display !== 'contents') || child.localName === 'br';
+      if (apart) take(' ', true);
+      if (!readText(child, skip, take) || (apart && !take(' ', true))) return false;
     }
   }
   return true;
@@ -122,4 +138,19 @@ export function visibleText(el: Element, skip?: Skip): string {
   let all = '';
   readText(el, skip, text => (all += text).length < MAX_VISIBLE_TEXT);
   return tidy(all);
+}
+
+/** A line for each block under an element, with each sentence whole, from its first `runs` text nodes and `blocks` blocks. */
+export function sentencesOf(root: Element, runs: number, blocks = Infinity): string[] {
+  const lines: string[] = [];
+  let line = '';
+  readText(root, undefined, (text, gap) => {
+    line += text;
+    if (gap && line.trim()) {
+      lines.push(tidy(line));
+      line = '';
+    }
+    return (!text.trim() || --runs > 0) && lines.length < blocks;
+  });
+  return [...lines, tidy(line)].filter(Boolean);
 }

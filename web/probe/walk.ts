@@ -1,8 +1,10 @@
 // Walks what is drawn within a scope, and turns it into tokens.
+import { areasOf } from './areas';
 import { Beyond } from './beyond';
 import { gapOf, openingOf } from './blocks';
 import { band, type Box, EVERYWHERE, height, intersect, overlaps, scrollable, viewport, width } from './box';
 import { DIALOGS } from './context';
+import { Covers } from './covers';
 import { elementsIn, firstChildOf, nextAfter } from './dom';
 import { asImplicitControl } from './implicit';
 import { addPicture, addText } from './prose';
@@ -16,13 +18,18 @@ import { boxOf, lookOf, styleOf, UNSHOWN } from './visibility';
 const MAX_TOKENS = 600_000;
 // Chromium's parser nests no deeper, but a script can.
 const MAX_DEPTH = 600;
-const LEAVES = new Set(['textarea', 'video', 'audio', 'canvas', 'object', 'img']);
+const LEAVES = new Set(['textarea', 'video', 'audio', 'canvas', 'img']);
+
+/** The browser loads such a frame only once it nears the viewport. */
+const awaitsScroll = (el: Element): boolean =>
+  el instanceof HTMLIFrameElement && el.loading === 'lazy' && el.contentDocument?.URL === 'about:blank' && !overlaps(boxOf(el), band(viewport(), 1));
 
 export class Walk {
   readonly tokens: Token[] = [];
   readonly beyond: Beyond;
   truncated = false;
   private readonly listed = new Map<Element, ControlToken>();
+  private readonly covers = new Covers(this.tokens);
   private readonly scope: Box;
   private hiddenControls = 0;
   private depth = 0;
@@ -38,6 +45,7 @@ export class Walk {
     // Content that is laid out lazily may end below what the page's height allows for.
     const page = { ...scrollable(root, viewport(), styleOf(document.body ?? root).direction === 'rtl'), bottom: Infinity };
     this.element(start, roomOf(start === document.documentElement ? intersect(page, this.scope) : EVERYWHERE));
+    this.covers.erase();
   }
 
   private element(el: Element, room: Room): void {
@@ -46,7 +54,7 @@ export class Walk {
     if (UNSHOWN.has(tag) || (!room.inControl && this.beyond.skips(el))) return;
     if (tag === 'br') return void this.tokens.push(BREAK);
     if (tag === 'input' || tag === 'select') return this.field(el, room);
-    const { visible, erased } = lookOf(el);
+    const { visible, erased, position } = lookOf(el);
     if (!visible) this.noteHidden(el);
     if (erased) return;
 
@@ -57,10 +65,12 @@ export class Walk {
     const opening = drawn && !room.inControl ? openingOf(el, ariaRole, this.screens) : undefined;
     if (gap) this.tokens.push(gap);
     if (opening) this.tokens.push(opening);
+    const start = this.tokens.length;
     this.depth++;
-    if (tag === 'iframe' || tag === 'frame') this.frame(el, drawn, clip);
+    if (tag === 'iframe' || tag === 'frame' || tag === 'embed' || (tag === 'object' && (el as HTMLObjectElement).contentWindow)) this.frame(el, drawn, clip);
     else this.body(el, drawn, roomInside(el, clip, room, this.screens));
     this.depth--;
+    if (position === 'absolute' && drawn && !room.inControl) this.covers.note(el, start);
     if (opening) this.tokens.push(CLOSE);
     if (gap && gap !== CELL) this.tokens.push(gap);
   }
@@ -84,12 +94,14 @@ export class Walk {
     } else if (el.localName === 'img' || (el.localName === 'svg' && this.tokens.length === start)) {
       addPicture(this.tokens, el);
     }
+    if (el.localName === 'img') for (const area of areasOf(el)) this.list(area, boxOf(el));
   }
 
-  /** A link around floats or positioned boxes has no size of its own. */
+  /** A link around floats or positioned boxes has no size of its own, nor has one that is stretched over a card. */
   private showsThroughChildren(el: Element, room: Room): boolean {
     const box = boxOf(el);
-    return (width(box) <= 1 || height(box) <= 1) && !!surfaceOf(el) && elementsIn(el).some(child => overlaps(boxOf(child), room.clip));
+    const surface = width(box) <= 1 || height(box) <= 1 ? surfaceOf(el) : undefined;
+    return !!surface && (surface === el ? elementsIn(el) : [surface]).some(part => overlaps(boxOf(part), room.clip));
   }
 
   private children(el: Element, room: Room): void {
@@ -150,7 +162,7 @@ export class Walk {
   private frame(el: Element, drawn: boolean, clip: Box): void {
     const box = boxOf(el);
     const part = intersect(box, clip);
-    if (drawn && width(box) > 4 && height(box) > 4) this.tokens.push({ type: 'frame', el, top: part.top - box.top, bottom: part.bottom - box.top });
+    if (drawn && el.clientWidth > 4 && el.clientHeight > 4 && !awaitsScroll(el)) this.tokens.push({ type: 'frame', el, top: part.top - box.top, bottom: part.bottom - box.top });
   }
 
   /** What a style sheet hides, hovering may show. What a script has hidden, it will not. */
