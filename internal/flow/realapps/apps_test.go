@@ -6,13 +6,8 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
-	"net"
-	"net/http"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
-	"time"
 
 	"github.com/pilothouse-dev/pilothouse/internal/browsertest"
 	"github.com/pilothouse-dev/pilothouse/internal/config"
@@ -22,7 +17,7 @@ import (
 
 type args = browsertest.Args
 
-const secrets = `{"password": {"value": "pilot-test-pw-1", "allowedHosts": ["127.0.0.1"]}, "initial": {"value": "Tulip-river-8812", "allowedHosts": ["127.0.0.1"]}}`
+const secrets = `{"password": {"value": "` + browsertest.AppPassword + `", "allowedHosts": ["127.0.0.1"]}, "initial": {"value": "Tulip-river-8812", "allowedHosts": ["127.0.0.1"]}}`
 
 // webApp is a real app with fresh data.
 type webApp struct {
@@ -31,33 +26,14 @@ type webApp struct {
 	db  *sql.DB
 }
 
-// start runs the program that START_APP names, as `START_APP NAME PORT DIR`.
 func start(t testing.TB, name, database string) *webApp {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	origin, dir := browsertest.StartApp(t, name)
+	db, err := sql.Open("sqlite", "file:"+filepath.Join(dir, database)+"?mode=ro&_pragma=busy_timeout(5000)")
 	if err != nil {
 		t.Fatal(err)
 	}
-	port, dir := listener.Addr().(*net.TCPAddr).Port, t.TempDir()
-	listener.Close()
-	server := exec.Command(os.Getenv("START_APP"), name, fmt.Sprint(port), dir)
-	if err := server.Start(); err != nil {
-		t.Fatalf("START_APP: %v", err)
-	}
-	t.Cleanup(func() { _, _ = server.Process.Kill(), server.Wait() })
-	app := &webApp{TB: t, url: fmt.Sprint("http://127.0.0.1:", port)}
-	for deadline := time.Now().Add(3 * time.Minute); ; time.Sleep(200 * time.Millisecond) {
-		if response, err := http.Get(app.url); err == nil {
-			response.Body.Close()
-			break
-		} else if time.Now().After(deadline) {
-			t.Fatalf("%s did not start: %v", name, err)
-		}
-	}
-	if app.db, err = sql.Open("sqlite", "file:"+filepath.Join(dir, database)+"?mode=ro&_pragma=busy_timeout(5000)"); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { app.db.Close() })
-	return app
+	t.Cleanup(func() { db.Close() })
+	return &webApp{TB: t, url: origin, db: db}
 }
 
 // holds checks the one value that a query of the app's own database gives.

@@ -26,8 +26,8 @@ func press(a *browsertest.Agent, name, after string) {
 	a.Call("click", args{"ref": exactly(a, name, after)})
 }
 
-// teachDjango signs in, adds a user, puts it in a group, searches for another and deletes that in bulk.
-func teachDjango(a *browsertest.Agent, django *webApp) {
+// addNina signs in, and adds a user as far as the second form.
+func addNina(a *browsertest.Agent, django *webApp) {
 	a.Open(django.url + "/admin/")
 	a.Type("Username", "admin")
 	a.Type("Password", "{{password}}")
@@ -37,6 +37,11 @@ func teachDjango(a *browsertest.Agent, django *webApp) {
 	a.Call("type", args{"ref": exactly(a, "Password", ""), "text": "{{initial}}"})
 	a.Type("Password confirmation", "{{initial}}")
 	press(a, "Save", "")
+}
+
+// teachDjango adds a user, puts it in a group, searches for another and deletes that in bulk.
+func teachDjango(a *browsertest.Agent, django *webApp) {
+	addNina(a, django)
 	a.Call("select", args{"ref": a.Ref("<select multiple>", "Available groups"), "values": []string{"Sales"}})
 	press(a, "Choose", "Available groups")
 	press(a, "Save", "")

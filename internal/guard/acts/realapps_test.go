@@ -8,14 +8,11 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"net"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -24,40 +21,7 @@ import (
 	"github.com/pilothouse-dev/pilothouse/internal/config"
 )
 
-const (
-	appPassword  = "pilot-test-pw-1"
-	pagesOfAnApp = 70
-)
-
-func start(t *testing.T, cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	if err := cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM)
-		_ = cmd.Wait()
-	})
-}
-
-func startApp(t *testing.T, name string) (origin string) {
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	free.Close()
-	start(t, exec.Command(filepath.Join(os.Getenv("SHARED"), "apps", "start"), name, fmt.Sprint(free.Addr().(*net.TCPAddr).Port), t.TempDir()))
-	origin = "http://" + free.Addr().String()
-	for range 600 {
-		if response, err := http.Get(origin); err == nil {
-			response.Body.Close()
-			return origin
-		}
-		time.Sleep(time.Second / 2)
-	}
-	t.Fatal("the app did not start")
-	return ""
-}
+const pagesOfAnApp = 70
 
 func TestRealApps(t *testing.T) {
 	django := func(agent *browsertest.Agent, origin string) string {
@@ -91,12 +55,12 @@ func TestRealApps(t *testing.T) {
 		}, nil},
 	} {
 		t.Run(app.name, func(t *testing.T) {
-			origin := startApp(t, app.name)
+			origin, _ := browsertest.StartApp(t, app.name)
 			stranger := newAgent(t)
 			stranger.Open(origin + app.signIn)
 			stranger.Sees(`NEEDS A PERSON \(sign-in\)`)
 
-			own := browsertest.NewApp(t, withSecrets(`{"pw": "`+appPassword+`"}`))
+			own := browsertest.NewApp(t, withSecrets(`{"pw": "`+browsertest.AppPassword+`"}`))
 			agent := browsertest.NewAgent(noPassword{t}, own)
 			agent.Open(origin + app.signIn)
 			agent.Lacks("NEEDS A PERSON")
@@ -116,7 +80,7 @@ func TestRealApps(t *testing.T) {
 type noPassword struct{ testing.TB }
 
 func (t noPassword) Logf(format string, values ...any) {
-	if line := fmt.Sprintf(format, values...); strings.Contains(line, appPassword) {
+	if line := fmt.Sprintf(format, values...); strings.Contains(line, browsertest.AppPassword) {
 		t.Errorf("the password is in %s", line)
 	} else if os.Getenv("REPLIES") != "" {
 		t.Log(line)
@@ -125,7 +89,7 @@ func (t noPassword) Logf(format string, values ...any) {
 
 func findNoPassword(t *testing.T, home string) {
 	_ = filepath.WalkDir(home, func(path string, _ fs.DirEntry, _ error) error {
-		if content, _ := os.ReadFile(path); bytes.Contains(content, []byte(appPassword)) {
+		if content, _ := os.ReadFile(path); bytes.Contains(content, []byte(browsertest.AppPassword)) {
 			t.Errorf("the password is in %s", path)
 		}
 		return nil
@@ -153,13 +117,13 @@ func crawl(t *testing.T, agent *browsertest.Agent, origin string, paths []string
 func TestRealWindow(t *testing.T) {
 	screen := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp")
 	output, _ := screen.StdoutPipe()
-	start(t, screen)
+	browsertest.Start(t, screen)
 	number, _ := bufio.NewReader(output).ReadString('\n')
 	t.Setenv("DISPLAY", ":"+strings.TrimSpace(number))
-	origin := startApp(t, "django6")
+	origin, _ := browsertest.StartApp(t, "django6")
 	signInByHand := func() {
 		// With no window manager, keys go to the window under the pointer.
-		for _, words := range []string{"mousemove 400 500", "type admin", "key Tab", "type " + appPassword, "key Return"} {
+		for _, words := range []string{"mousemove 400 500", "type admin", "key Tab", "type " + browsertest.AppPassword, "key Return"} {
 			if out, err := exec.Command("xdotool", strings.Fields(words)...).CombinedOutput(); err != nil {
 				t.Errorf("xdotool: %v: %s", err, out)
 			}
