@@ -17,6 +17,8 @@ const maxResultsBack = 8
 type History struct {
 	results int
 	screens map[string]*screen
+	// notices are those of the latest screen.
+	notices []state.Message
 }
 
 type screen struct {
@@ -41,6 +43,7 @@ func (h *History) Saw(page state.Page) {
 	if h.screens == nil {
 		h.screens = map[string]*screen{}
 	}
+	h.notices = page.Messages
 	h.screens[page.Document] = &screen{lines: render(page), title: page.Title, result: h.results}
 }
 
@@ -53,8 +56,19 @@ func (h *History) Screen(head []string, page state.Page) string {
 	return withPage(head, page, 0)
 }
 
+// news leaves out a banner that the page before had too, and that the new screen shows anyway.
+func (h *History) news(o action.Outcome) []state.Message {
+	if o.Navigation == nil || len(o.Requests) > 0 || h.screens[o.Page.Document] != nil {
+		return o.Messages
+	}
+	return slices.DeleteFunc(slices.Clone(o.Messages), func(m state.Message) bool {
+		return slices.Contains(h.notices, m) && slices.ContainsFunc(o.Page.Lines, func(l state.Line) bool { return l.Kind == state.Alert && l.Text() == m.Text })
+	})
+}
+
 // Reply is the given head and the evidence of an outcome, then what has changed on the screen.
 func (h *History) Reply(head []string, o action.Outcome) string {
+	o.Messages = h.news(o)
 	evidence := Evidence(o)
 	head = slices.Concat(head, evidence)
 	seen := h.screens[o.Page.Document]

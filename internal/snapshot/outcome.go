@@ -30,7 +30,7 @@ func Evidence(o action.Outcome) []string {
 		lines = append(lines, "Tab "+o.Page.Tab+" is current.")
 	}
 	switch n := o.Navigation; {
-	case n == nil:
+	case n == nil, o.ClosedTab != "" && n.URL != o.Page.URL && n.Status < 400:
 	case n.Status > 0:
 		lines = append(lines, fmt.Sprintf("Opened %s (HTTP %d)", Inline(n.URL, maxURLChars), n.Status))
 	default:
