@@ -17,6 +17,9 @@ type Target struct {
 	// Chosen are the options that are picked in the form that Activates submits, or those that a Select
 	// names by their values.
 	Chosen []string `json:"chosen,omitempty"`
+	// Choices are the ticked boxes, and each list as "name: option", of a form that Activates submits and that
+	// is not all on the screen.
+	Choices []string `json:"choices,omitempty"`
 	// Beside names the buttons around a field in which a script may make Enter press one of them.
 	Beside []string `json:"beside,omitempty"`
 	// HeadsColumn is set when Activates stands in the heading of a table's column.

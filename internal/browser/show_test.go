@@ -25,6 +25,8 @@ func TestSnapshot(t *testing.T) {
 		"a list of options":      {`<select aria-label=Size><option>S<option selected>M</select>`, `[]<select>Size = "M" (or S)`},
 		"nameless controls":      {`<button id=zoom-in style="height:20px"></button><p><button><i class="fa fa-trash">&nbsp;</i></button><p><button id=r-8f3a91 aria-label=Close>×</button>`, "[]<button>zoom-in\n[]<button>trash\n[]<button>Close"},
 		"a row's checkbox":       {`<table><tr><td><input type=checkbox><td>Ada</table>`, "[]<checkbox>Ada | Ada"},
+		"the box for every row":  {`<table><thead><tr><th><input type=checkbox><th>Name</table>`, "[]<checkbox>all rows | Name"},
+		"a label given twice":    {`<label for=a>Edit</label><input id=a><p><label for=a>Edit</label>`, "[]<input>Edit"},
 		"a password on show":     {`<input aria-label=Key autocomplete=current-password value=hunter2>`, "[]<password filled>Key"},
 		"a dialog and a frame":   {`<dialog open style="position:static">Hello</dialog><iframe title=Card srcdoc=Inside></iframe>`, "<dialog>\n Hello\n<frame>Card\n Inside"},
 		"code":                   {`<pre>a` + "\n" + `b  c</pre>`, "a\nb  c"},

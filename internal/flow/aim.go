@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/pilothouse-dev/pilothouse/action"
@@ -48,6 +49,10 @@ func (r *run) aim(s Step) (aimed aim, err error) {
 		}
 	}
 	for _, value := range s.Values {
+		// The folder of the lesson's file is no part of an input that names its own.
+		if pieces := template.Parse(value); s.Kind == action.Upload && len(pieces) == 2 && filepath.IsAbs(r.values.Of(pieces[1])) {
+			value = template.Place(pieces[1].Name, "")
+		}
 		a.Values = append(a.Values, r.values.Fill(value))
 	}
 	switch s.Kind {
@@ -95,7 +100,7 @@ func (r *run) aimAtTarget(s Step, aimed *aim) error {
 	if s.Kind != action.Press {
 		aimed.action.Ref = c.Ref
 	}
-	aimed.needless = s.Checked != nil && c.Is("checked") == *s.Checked || s.Purpose == Expand && c.Is("expanded")
+	aimed.needless = s.Checked != nil && isOn(c) == *s.Checked || s.Purpose == Expand && c.Is("expanded")
 	r.touched[c.Ref] = true
 	differsInData := len(template.Names(s.Target.Name)) > 0 && found.name > reworded
 	if was := r.values.Fill(s.Target.Name); !slices.Equal(wordsOnly(was), wordsOnly(c.Name)) && !differsInData {
@@ -111,7 +116,7 @@ func wordsOnly(text string) []string {
 
 // renew describes the control that a target has become. It keeps the target when that would lose an input.
 func (r *run) renew(t *Target, c *state.Control) *Target {
-	used := template.Names(append([]string{t.Name, t.Section, t.Href, t.Form}, t.Row...)...)
+	used := template.Names(append([]string{t.Name, t.Section, t.Href, t.Form, t.After}, t.Row...)...)
 	settled := slices.DeleteFunc(slices.Clone(used), func(name string) bool { return slices.Contains(t.Picks, name) })
 	renewed := frame{values: r.values.Only(used), origin: r.origin}.fingerprint(c, settled, r.page)
 	if !slices.Equal(slices.Sorted(slices.Values(renewed.Picks)), slices.Sorted(slices.Values(t.Picks))) {
@@ -145,18 +150,17 @@ func (r *run) aimAtRadio(s Step, aimed *aim, notFound error) error {
 }
 
 func (r *run) checkDialog(s Step) error {
-	expected := "the dialog " + quote(r.values.Fill(s.Dialog))
 	if r.page.Dialog == nil {
-		return missing{stopped: &stopped{status: Diverged, reason: "the dialog is not open", expected: expected, seen: "no dialog"}}
+		return missing{stopped: &stopped{status: Diverged, reason: "the dialog is not open", expected: "the dialog " + quote(r.values.Fill(s.Dialog)), seen: "no dialog"}}
 	}
-	message := r.page.Dialog.Message
-	w := scale{frame: r.frame, vocabulary: r.vocabulary}
-	was, is := wordsOf(s.Dialog), w.ownWords(message)
-	changed := append(is.Without(was), was.Without(is)...)
-	if !was.Equal(is) && !was.Resembles(is) || len(changed.Weighty()) > 0 || !w.echoesAll(s.Dialog, message) {
-		return diverged("the dialog asks something else", expected, "the dialog "+quote(message))
+	return r.checkQuestion(s, r.page.Dialog.Message)
+}
+
+func (r *run) checkQuestion(s Step, question string) error {
+	if r.asksTheSame(s.Dialog, question) {
+		return nil
 	}
-	return nil
+	return diverged("the dialog asks something else", "the dialog "+quote(r.values.Fill(s.Dialog)), "the dialog "+quote(wording.Squeeze(question)))
 }
 
 // perform acts, behind a last check of what the action would land on and set off.
@@ -183,7 +187,7 @@ func (r *run) perform(ctx context.Context, s Step, aimed aim) error {
 		return err
 	}
 	r.result.Metrics.Actions++
-	r.result.Wrote = r.result.Wrote || s.MayWrite() || !s.SignIn && s.Kind != action.Navigate && slices.ContainsFunc(writesOf(done.Outcome), func(w action.Request) bool {
+	r.result.Wrote = r.result.Wrote || s.MayWrite() && !s.onlyPrepares() || !s.SignIn && s.Kind != action.Navigate && slices.ContainsFunc(writesOf(done.Outcome), func(w action.Request) bool {
 		return sameSite(w.URL, r.page.URL)
 	})
 	if r.page.Dialog == nil {
@@ -214,12 +218,17 @@ func (r *run) checkTarget(s Step, aimed aim, live action.Target) error {
 	if button == nil {
 		return nil
 	}
+	if s.Dialog != "" {
+		if err := r.checkQuestion(s, live.Surroundings); err != nil {
+			return err
+		}
+	}
 	if aimed.control == nil || button.Ref != aimed.control.Ref {
 		if err := r.checkDefaultButton(s, button); err != nil {
 			return err
 		}
 	}
-	return r.checkForm(s, aimed.action.Ref, button)
+	return r.checkForm(s.Form, aimed.action.Ref, button)
 }
 
 // checkDefaultButton makes sure that Enter sets off what it did in the lesson.

@@ -124,7 +124,7 @@ func (s Step) check(known []string) error {
 				return fmt.Errorf("target.picks: ${%s} is not in the target's name, row, section or href", pick)
 			}
 		}
-		texts = append(append(texts, target.Form), own...)
+		texts = append(append(texts, target.Form, target.After), own...)
 	}
 	return checkPlaces(known, texts...)
 }

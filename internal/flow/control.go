@@ -88,6 +88,9 @@ func pageOf(address string, c *state.Control) state.Page {
 	return state.Page{URL: address, Lines: []state.Line{{Parts: []state.Part{{Control: c}}}}}
 }
 
+// isOn reports a ticked box or a toggle button that is pressed.
+func isOn(c *state.Control) bool { return c.Is("checked") || c.Is("pressed") }
+
 func isPasswordField(c *state.Control) bool { return c.Role == "password" }
 
 // seenWhole reports whether an observation left no control out.
@@ -96,17 +99,27 @@ func seenWhole(page state.Page) bool {
 }
 
 // addressActs reports an address, such as /orders/7/delete, that may do something when it is merely opened.
-// Deeds that are as often the names of things, as in /posts/7, do not count.
+// Deeds that are as often the names of things, as in /posts/7, do not count, nor do titles and documents.
 func addressActs(address string) bool {
+	const mostWords = 3
 	things := wording.Of("post release commit archive block share import export checkout transfer refund charge copy drop move")
-	return len(pathWords(address).Deeds().Without(things)) > 0
+	parts := strings.FieldsFunc(pathOf(address), func(r rune) bool { return strings.ContainsRune("/?&=#", r) })
+	return slices.ContainsFunc(parts, func(part string) bool {
+		words := pathWords(part)
+		return len(wording.Tokens(part)) <= mostWords && !slices.Contains(words, "pdf") && len(words.Deeds().Shared(words).Without(things)) > 0
+	})
 }
 
-func pathWords(address string) wording.Words {
+// pathOf returns what follows the host of an address or a pattern.
+func pathOf(address string) string {
 	if _, rest, absolute := strings.Cut(address, "://"); absolute {
 		_, address, _ = strings.Cut(rest, "/")
 	}
-	return wording.OfCode(template.Literal(address))
+	return address
+}
+
+func pathWords(address string) wording.Words {
+	return wording.OfCode(template.Literal(pathOf(address)))
 }
 
 // wordsOf returns the words of templates, without those of their values.

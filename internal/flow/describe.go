@@ -77,6 +77,9 @@ func (t *Target) describe(values template.Values) string {
 	if len(t.Picks) == 0 && len(t.Row) > 0 {
 		described = append(described, describeTexts(values, t.Row))
 	}
+	if t.After != "" {
+		return described[0] + " after " + quote(values.Fill(t.After))
+	}
 	return strings.Join(described, " for ")
 }
 

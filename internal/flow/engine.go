@@ -105,8 +105,9 @@ func listFlows(flows []Summary) string {
 func (e *Engine) Run(ctx context.Context, task Task) Result {
 	started := time.Now()
 	r := &run{
-		Engine: e, task: task, standing: notices{}, touched: map[string]bool{}, entered: entries{}, learned: map[int]Step{},
-		frame: frame{values: template.Values{}}, confidence: 1, weakest: 1,
+		Engine: e, task: task, standing: notices{}, learned: map[int]Step{},
+		filling: filling{touched: map[string]bool{}, entered: entries{}, taken: map[string]bool{}},
+		frame:   frame{values: template.Values{}}, confidence: 1, weakest: 1,
 	}
 	limited, cancel := ask.WithTimeout(ctx, cmp.Or(task.Timeout, DefaultTimeout))
 	err := r.predictAndRun(limited)

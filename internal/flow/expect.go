@@ -42,7 +42,7 @@ func (n notices) fresh(kind action.Kind, o action.Outcome) []state.Message {
 	})
 }
 
-func (t *teacher) expectation(e event, later []event) Expectation {
+func (t *teacher) expectation(s Step, e event, later []event) Expectation {
 	o, after := e.outcome, e.outcome.Page
 	x := Expectation{Dialog: after.Dialog != nil, NewTab: len(o.NewTabs) > 0, Download: len(o.Downloads) > 0, Seconds: e.waited}
 	for _, write := range writesOf(o) {
@@ -74,12 +74,12 @@ func (t *teacher) expectation(e event, later []event) Expectation {
 	for _, m := range messages {
 		x.Messages = t.appendSign(x.Messages, m.Text)
 	}
-	t.expectText(&x, e)
+	t.expectText(&x, s, e)
 	t.expectControls(&x, e)
 	return x
 }
 
-func (t *teacher) expectText(x *Expectation, e event) {
+func (t *teacher) expectText(x *Expectation, s Step, e event) {
 	after := e.outcome.Page
 	for _, heading := range after.Headings {
 		if e.action.Kind == action.Navigate || !slices.Contains(e.before.Headings, heading) {
@@ -87,13 +87,20 @@ func (t *teacher) expectText(x *Expectation, e event) {
 		}
 	}
 	if e.wrote() && len(x.Messages) == 0 {
-		x.Text = t.confirmingLines(e.before, after)
+		// What was only off the screen before is nothing new.
+		lines := slices.DeleteFunc(newLines(e.whole, state.Page{Lines: newLines(e.before, after)}), func(line state.Line) bool {
+			return slices.ContainsFunc(e.before.Messages, func(m state.Message) bool { return m.Text == line.Text() })
+		})
+		x.Text = t.confirmingLines(s, lines)
+		x.Silent = s.asksForAnswer() && seenWhole(after) && len(x.Text)+len(x.Headings)+len(statementsAmong(lines)) == 0
 	}
-	if e.wrote() && e.inPlace() && seenWhole(after) {
-		for _, name := range sortedKeys(t.values) {
-			if linesNaming(e.before, t.values[name]) > 0 && linesNaming(after, t.values[name]) == 0 {
-				x.Removes = append(x.Removes, name)
-			}
+	if !e.wrote() || !seenWhole(after) {
+		return
+	}
+	for _, name := range sortedKeys(t.values) {
+		backAtList := t.pickedAt[name] == withoutQuery(after.URL) && len(x.Messages)+len(x.Text) == 0
+		if (e.inPlace() && linesNaming(e.before, t.values[name]) > 0 || backAtList) && linesNaming(after, t.values[name]) == 0 {
+			x.Removes = append(x.Removes, name)
 		}
 	}
 }
@@ -106,25 +113,6 @@ func (t *teacher) appendSign(signs []string, text string) []string {
 	return append(signs, sign)
 }
 
-// confirmingLines finds the new lines that say that something was done, or that show the inputs.
-func (t *teacher) confirmingLines(before, after state.Page) (signs []string) {
-	for _, text := range newLines(before, after) {
-		names := template.Names(t.shown(text))
-		if words := wording.Of(text); len(words.Successes()) > 0 && len(words) <= 8 && !isMoment(text) {
-			signs = t.appendSign(signs, text)
-		} else if len(names) > 0 && len(signs) < maxSigns {
-			// The rest of the line is one record's data.
-			for i, name := range names {
-				names[i] = template.Place(name, template.AnyCase)
-			}
-			if sign := strings.Join(names, " … "); !slices.Contains(signs, sign) {
-				signs = append(signs, sign)
-			}
-		}
-	}
-	return signs
-}
-
 func linesNaming(page state.Page, value string) (count int) {
 	for _, line := range page.Lines {
 		if line.Kind != state.Alert && mentions(line.Text(), value) {
@@ -134,8 +122,8 @@ func linesNaming(page state.Page, value string) (count int) {
 	return count
 }
 
-// newLines returns the text of the lines that came up.
-func newLines(before, after state.Page) (texts []string) {
+// newLines returns the lines that came up.
+func newLines(before, after state.Page) (lines []state.Line) {
 	old := make(map[string]int, len(before.Lines))
 	for _, line := range before.Lines {
 		old[line.Text()]++
@@ -144,8 +132,16 @@ func newLines(before, after state.Page) (texts []string) {
 		if text := line.Text(); old[text] > 0 {
 			old[text]--
 		} else if text != "" {
-			texts = append(texts, text)
+			lines = append(lines, line)
 		}
+	}
+	return lines
+}
+
+func textsOf(lines []state.Line) []string {
+	texts := make([]string, len(lines))
+	for i, line := range lines {
+		texts[i] = line.Text()
 	}
 	return texts
 }
@@ -154,6 +150,9 @@ func (t *teacher) expectControls(x *Expectation, e event) {
 	c, after := e.target.Control, e.outcome.Page
 	if c != nil && familyOf(c.Role) == toggled {
 		return
+	}
+	if e.action.Kind == action.Drag {
+		x.Changed = len(e.before.Lines) > 0 && !slices.Equal(textsOf(e.before.Lines), textsOf(after.Lines)) && e.before.Above == after.Above
 	}
 	if e.inPlace() && c != nil && e.action.Kind == action.Click && !isField(c.Role) {
 		x.Changed = e.outcome.Changed && e.action.Gesture == ""

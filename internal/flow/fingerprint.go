@@ -58,6 +58,9 @@ func (f frame) fingerprint(c *state.Control, settled []string, views ...state.Pa
 	if isField(c.Role) && t.Among == Alone && !slices.ContainsFunc(row, isOnePlace) {
 		row = nil // It is the field's label and help, not a record.
 	}
+	if isOnePlace(t.Name) && !slices.ContainsFunc(traits.Row, func(text string) bool { return !isShortNumber(text) }) {
+		row = nil // It is a week of a calendar.
+	}
 	t.Picks = template.Names(append(row, t.Name)...)
 	if len(template.Names(row...)) > 0 {
 		t.Row, t.Columns = rowShapes(row, traits.Row), f.columns(c, template.Names(row...), views)
@@ -67,6 +70,11 @@ func (f frame) fingerprint(c *state.Control, settled []string, views ...state.Pa
 	for _, name := range template.Names(t.Section, t.Href) {
 		if !slices.Contains(t.Picks, name) && (!slices.Contains(settled, name) || t.Among == Namesakes && len(t.Picks) == 0) {
 			t.Picks = append(t.Picks, name)
+		}
+	}
+	if t.Among == Namesakes && len(t.Picks)+len(t.Row) == 0 {
+		if lead := leadOf(c, views); lead != traits.Section {
+			t.After = f.shown(lead)
 		}
 	}
 	return t

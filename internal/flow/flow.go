@@ -9,6 +9,7 @@ import (
 
 	"github.com/pilothouse-dev/pilothouse/action"
 	"github.com/pilothouse-dev/pilothouse/internal/flow/template"
+	"github.com/pilothouse-dev/pilothouse/internal/flow/wording"
 )
 
 // Flow is a job that can be done again. Its texts are templates: ${name} is an input, and $$ a dollar sign.
@@ -55,9 +56,9 @@ type Step struct {
 	Activates *Target `json:"activates,omitempty"`
 	// Onto is where a drag ends.
 	Onto *Target `json:"onto,omitempty"`
-	// Dialog is the message of the dialog that the step answers.
+	// Dialog is the text of the dialog, the browser's or the page's own, that the step answers.
 	Dialog string `json:"dialog,omitempty"`
-	// Checked is the state in which a click leaves a checkbox. One that is already so is left alone.
+	// Checked is the state in which a click leaves a checkbox or a toggle button. One that is already so is left alone.
 	Checked *bool `json:"checked,omitempty"`
 	// Purpose marks a click that is skipped when the way is already clear.
 	Purpose Purpose `json:"purpose,omitempty"`
@@ -92,6 +93,8 @@ type Target struct {
 	Sensitive bool `json:"sensitive,omitempty"`
 	// Among says whether other controls had the same name. It is empty when the lesson did not see the whole page.
 	Among Company `json:"among,omitempty"`
+	// After is a text that stood before this control, and before none of its namesakes.
+	After string `json:"after,omitempty"`
 	// Not lists the similar names of other controls, which are therefore no new name of this one.
 	Not []string `json:"not,omitempty"`
 }
@@ -109,9 +112,11 @@ const (
 type FormState struct {
 	// Whole is set when the lesson saw all of the form.
 	Whole bool `json:"whole,omitempty"`
-	// Left names the required fields that stayed empty, the fields that the page itself set anew, and the choices
-	// with consequences that stayed chosen.
+	// Left names what is no reason to stop: the required fields that stayed empty, the fields that the page itself
+	// set anew, and the choices that may be either way.
 	Left []string `json:"left,omitempty"`
+	// Chosen holds the ticked boxes, and each list as "name: option". Without it, defaults are not compared.
+	Chosen []string `json:"chosen,omitzero"`
 }
 
 // Expectation is the transition that followed a step in the lesson.
@@ -127,7 +132,9 @@ type Expectation struct {
 	Controls []string `json:"controls,omitempty"`
 	// Removes names the inputs whose record left the page.
 	Removes []string `json:"removes,omitempty"`
-	// Changed is set when a click changed the page in place, and Gone when that took its target away.
+	// Silent is set when the page answered a write with no new words.
+	Silent bool `json:"silent,omitempty"`
+	// Changed is set when a click or a drag changed the page in place, and Gone when that took its target away.
 	Changed  bool `json:"changed,omitempty"`
 	Gone     bool `json:"gone,omitempty"`
 	Dialog   bool `json:"dialog,omitempty"`
@@ -178,4 +185,14 @@ func (s Step) MayWrite() bool {
 		return s.Gesture != action.Hover && s.Checked == nil && !isField(s.Target.Role)
 	}
 	return slices.Contains([]action.Kind{action.Press, action.Answer, action.Drag, action.Upload}, s.Kind)
+}
+
+// onlyPrepares reports a step that sent nothing in the lesson, and only searched for, opened, chose or asked something.
+func (s Step) onlyPrepares() bool {
+	x := s.Expect
+	if s.Kind != action.Click && !s.Submit || s.Irreversible && !x.Dialog || len(x.Writes)+len(x.Messages) > 0 {
+		return false
+	}
+	name := wordsOf(s.Target.Name)
+	return x.Dialog || s.Purpose != "" || len(name) > 0 && slices.Contains(wording.Of("search filter choose open edit"), name[0])
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/pilothouse-dev/pilothouse/action"
-	"github.com/pilothouse-dev/pilothouse/internal/flow/wording"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
 
@@ -54,61 +53,84 @@ func isBlank(c *state.Control) bool {
 	return isField(c.Role) && c.Is("required") && c.Value == "" && !c.Is("filled") && !c.Is("disabled")
 }
 
-// consequence returns the words of a choice, such as a ticked "Charge the card now", that makes a form do more.
-func consequence(c *state.Control) string {
-	var chosen string
-	switch {
-	case familyOf(c.Role) == toggled && c.Is("checked"):
-		chosen = c.Name
-	case c.Role == "select":
-		chosen = c.Value
-	}
-	words := wording.Of(chosen).Without(wording.Of("enabled disabled activated")) // Those name a setting's state.
-	if len(words.Deeds()) == 0 && (familyOf(c.Role) != toggled || len(words.Shared(wording.Of("email", "public"))) == 0) {
-		return ""
-	}
-	return chosen
-}
-
-func (f frame) formState(button *state.Control, page state.Page, entered entries) *FormState {
-	if !button.KnownTraits().Submits {
-		return nil
-	}
-	form := &FormState{Whole: seenWhole(page)}
+func (f frame) formState(page state.Page, entered entries, unseen []string) *FormState {
+	form := &FormState{Whole: seenWhole(page), Chosen: []string{}}
+	choices := slices.Clone(unseen)
 	for c := range page.Controls() {
 		if isBlank(c) || entered.lost(c) {
 			form.Left = append(form.Left, f.shown(c.Name))
-		} else if chosen := consequence(c); chosen != "" {
-			form.Left = append(form.Left, f.shown(chosen))
+		}
+		choices = append(choices, choiceOf(c))
+	}
+	for _, choice := range choices {
+		if shown := f.shown(choice); choice != "" && !strings.HasSuffix(choice, ": ") && len(form.Chosen) < maxChoices && !slices.Contains(form.Chosen, shown) {
+			form.Chosen = append(form.Chosen, shown)
 		}
 	}
 	return form
 }
 
+// filling is what a run has done to the fields of its pages, by ref.
+type filling struct {
+	touched map[string]bool
+	// entered holds what the fields showed once the run had filled them in.
+	entered entries
+	// taken holds the fields that a click has emptied, as a button does that adds their text to a list.
+	taken map[string]bool
+	// arrived is the page as it was before the run changed any of its fields.
+	arrived state.Page
+}
+
+func (f *filling) note(e *event, after state.Page) {
+	if c := e.target.Control; c != nil && familyOf(c.Role) != pressed && controlByRef(f.arrived, c.Ref) == nil {
+		f.arrived = e.before
+	}
+	if f.entered.note(e.action, after); e.action.Kind == action.Type || e.action.Kind == action.Select || !e.inPlace() {
+		return
+	}
+	for c := range after.Controls() {
+		if f.entered.lost(c) {
+			f.taken[c.Ref] = true
+		}
+	}
+}
+
+// fieldsOf returns the controls of a button's form or, where there is no <form>, of its section.
+func fieldsOf(page state.Page, button *state.Control) []*state.Control {
+	own := button.KnownTraits()
+	return controlsWhere(page, func(c *state.Control) bool {
+		its := c.KnownTraits()
+		return familyOf(c.Role) != pressed && its.Form == own.Form && (own.Form != "" || its.Section == own.Section && its.Landmark == own.Landmark)
+	})
+}
+
 // checkForm stops a submission that would lack a field, or do more than the lesson's did.
-func (r *run) checkForm(s Step, acted string, button *state.Control) error {
-	if s.Form == nil {
+func (r *run) checkForm(form *FormState, acted string, button *state.Control) error {
+	if form == nil {
 		return nil
 	}
-	left := func(text string) bool {
-		return slices.ContainsFunc(s.Form.Left, func(name string) bool { return wording.Of(r.values.Fill(name)).Equal(wording.Of(text)) })
+	fields, came := fieldsOf(r.page, button), fieldsOf(r.arrived, button)
+	if len(came) == 0 {
+		came = fields
 	}
-	for c := range r.page.Controls() {
-		if c.KnownTraits().Form == "" || c.KnownTraits().Form != button.KnownTraits().Form {
-			continue
-		}
-		if r.entered.lost(c) && s.Form.Whole && !left(c.Name) && c.Ref != acted {
+	blank, defaults := !showsRecord(r.page, button, came), map[string]string{}
+	for _, c := range came {
+		defaults[c.Ref] = choiceOf(c)
+	}
+	for _, c := range fields {
+		if r.entered.lost(c) && (form.Whole || !r.taken[c.Ref]) && !r.lists(form.Left, c.Name) && c.Ref != acted {
 			return diverged("a field has lost what was entered", quote(r.entered[c.Ref]), fmt.Sprintf("%s holds %s", describeControl(c), quote(c.Value)))
 		}
 		if r.touched[c.Ref] {
 			continue
 		}
 		// Another form may be sent to the same address, but hardly one under the same heading.
-		if isBlank(c) && s.Form.Whole && !left(c.Name) && c.KnownTraits().Section == button.KnownTraits().Section {
+		if isBlank(c) && form.Whole && !r.lists(form.Left, c.Name) && c.KnownTraits().Section == button.KnownTraits().Section {
 			return diverged("the form has a new required field", "a complete form", fmt.Sprintf("%s is empty", describeControl(c)))
 		}
-		if chosen := consequence(c); chosen != "" && !left(chosen) {
-			return diverged("the form would do more than it did in the lesson", "no such choice", fmt.Sprintf("%q is chosen", chosen))
+		first, wasThere := defaults[c.Ref]
+		if err := r.checkChoice(form, c, fields, blank && (!wasThere || first == choiceOf(c))); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -17,46 +17,52 @@ import (
 type teacher struct {
 	// frame holds the values that may stand anywhere: the inputs, and what the site made.
 	frame
-	// bound holds the inputs too short to be looked for, such as "1". Each stands only in its own fields.
+	// bound holds the inputs that cannot be looked for, such as "1".
 	bound map[string]boundInput
 	// settled names the values that earlier steps have used.
-	settled  []string
+	settled []string
+	// pickedAt holds the address of the list from which each input picked a row.
+	pickedAt map[string]string
 	tabs     []string
 	standing notices
 	entries  entries
 	vault    *vault
 }
 
-type boundInput struct {
-	value string
-	refs  []string
-}
-
 func newTeacher(inputs template.Values, origin string, v *vault) *teacher {
 	values := template.Values{}
 	maps.Copy(values, inputs)
-	return &teacher{frame: frame{values: values, origin: origin}, bound: map[string]boundInput{}, standing: notices{}, entries: entries{}, vault: v}
+	return &teacher{
+		frame: frame{values: values, origin: origin}, bound: map[string]boundInput{}, pickedAt: map[string]string{},
+		standing: notices{}, entries: entries{}, vault: v,
+	}
 }
 
 func (t *teacher) steps(events []event) ([]Step, error) {
 	if err := t.bindShortInputs(events); err != nil {
 		return nil, err
 	}
+	t.bindWordsOfLabels(events)
 	steps := make([]Step, len(events))
 	for i := range events {
 		if i > 0 {
 			events[i] = t.asClickOnItsLink(events[i])
 		}
 		e := events[i]
-		s, err := t.step(e)
+		s, err := t.step(e, i > 0 && onlyFillsIn(events[i-1]))
 		if err != nil {
 			return nil, err
 		}
 		s.Purpose = purposeOf(e, events[:i])
 		t.settled = append(t.settled, s.uses()...)
+		if s.Target != nil {
+			for _, name := range template.Names(s.Target.Row...) {
+				t.pickedAt[name] = withoutQuery(e.target.PageURL)
+			}
+		}
 		t.entries.note(e.action, e.outcome.Page)
 		makes := t.findMade(e, events[i+1:])
-		s.Expect = t.expectation(e, events[i+1:])
+		s.Expect = t.expectation(s, e, events[i+1:])
 		s.Expect.Makes = makes
 		steps[i] = s
 	}
@@ -64,55 +70,7 @@ func (t *teacher) steps(events []event) ([]Step, error) {
 	return steps, nil
 }
 
-func isShortNumber(value string) bool { return len(value) < 3 && wording.HasDigit(value) }
-
-func (t *teacher) bindShortInputs(events []event) error {
-	for _, name := range sortedKeys(t.values) {
-		value := t.values[name]
-		if !isShortNumber(value) {
-			continue
-		}
-		var fields, labelled []string
-		inAddress := 0 // The most places that one address has for it.
-		for _, e := range events {
-			inAddress = max(inAddress, strings.Count(t.values.GeneraliseAddress(e.action.URL, t.origin), template.Place(name, "")))
-			if c := e.target.Control; c != nil && (e.action.Text == value || slices.Contains(e.action.Values, value)) {
-				fields = append(fields, c.Ref)
-				if len(wording.OfCode(name).Shared(wording.OfCode(c.Name, c.KnownTraits().Attributes["name"]))) > 0 {
-					labelled = append(labelled, c.Ref)
-				}
-			}
-		}
-		switch {
-		case len(labelled) == 1 && inAddress == 0:
-			fields = labelled
-		case len(fields) == 0 && inAddress < 2:
-			continue
-		case len(fields) > 1 || inAddress > 0:
-			return fmt.Errorf("input %q is %q, which the lesson has in several places that may not all be that input. Teach it with a longer value", name, value)
-		}
-		t.bound[name] = boundInput{value: value, refs: fields}
-		delete(t.values, name)
-	}
-	return nil
-}
-
-// entered generalises what was typed into or chosen in a control.
-func (t *teacher) entered(text string, c *state.Control) string {
-	for name, input := range t.bound {
-		if c != nil && text == input.value && slices.Contains(input.refs, c.Ref) {
-			return template.Place(name, "")
-		}
-	}
-	if isSecretName(text) {
-		return template.Escape(text)
-	}
-	long := maps.Clone(t.values)
-	maps.DeleteFunc(long, func(_, value string) bool { return isShortNumber(value) })
-	return long.Generalise(text)
-}
-
-func (t *teacher) step(e event) (s Step, err error) {
+func (t *teacher) step(e event, afterEntry bool) (s Step, err error) {
 	a, c := e.action, e.target.Control
 	s = Step{Kind: a.Kind, Gesture: a.Gesture, Submit: a.Submit, Key: a.Key, Accept: a.Accept, X: a.X, Y: a.Y, Scroll: e.scrolled}
 	s.Irreversible = e.irreversible
@@ -127,29 +85,46 @@ func (t *teacher) step(e event) (s Step, err error) {
 	}
 	if c != nil && a.Key != "Escape" {
 		s.Target = t.fingerprint(c, t.settled, e.views()...)
-		if a.Kind == action.Click && a.Gesture == "" && familyOf(c.Role) == toggled {
-			s.Checked = new(!c.Is("checked") || strings.HasSuffix(c.Role, "radio"))
+		s.Checked = checkedBy(e)
+		if asks := e.wrote() && !afterEntry && s.Target.Landmark == "dialog"; asks && len(e.target.Surroundings) <= maxStoredChars {
+			s.Dialog = t.shown(e.target.Surroundings)
 		}
 	}
 	if button := e.target.Activates; button != nil {
 		if c == nil || button.Ref != c.Ref {
 			s.Activates = t.fingerprint(button, t.settled, e.views()...)
 		}
-		s.Form = t.formState(button, e.before, t.entries)
+		if button.KnownTraits().Submits || afterEntry && e.wrote() && button.Href == "" && familyOf(button.Role) == pressed {
+			s.Form = t.formState(e.before, t.entries, e.target.Choices)
+		}
 	}
 	if e.target.Dialog != nil {
 		s.Dialog = t.shown(e.target.Dialog.Message)
 	}
 	if a.To != "" {
-		onto := cmp.Or(controlByRef(e.before, a.To), controlByRef(e.outcome.Page, a.To))
-		if onto == nil {
+		views := e.views()
+		at := slices.IndexFunc(views, func(page state.Page) bool { return controlByRef(page, a.To) != nil })
+		if at < 0 {
 			return Step{}, fmt.Errorf("the drag's end, %s, was not on the screen. Scroll both ends into view, and teach it again", a.To)
 		}
-		s.Onto = t.fingerprint(onto, t.settled, e.views()...)
+		s.Onto = t.fingerprint(withSection(views[at], controlByRef(views[at], a.To)), t.settled, views...)
 	}
 	t.tabs = withTabs(t.tabs, e.before.Tab, e.outcome)
 	s.Tab = max(0, slices.Index(t.tabs, cmp.Or(a.Tab, e.outcome.ClosedTab)))
 	return s, nil
+}
+
+// checkedBy returns the state in which a click left a checkbox or a toggle button, and nil for any other step.
+func checkedBy(e event) *bool {
+	c := e.target.Control
+	switch after := controlByRef(e.outcome.Page, c.Ref); {
+	case e.action.Kind != action.Click || e.action.Gesture != "":
+	case familyOf(c.Role) == toggled:
+		return new(!c.Is("checked") || strings.HasSuffix(c.Role, "radio"))
+	case after != nil && after.Is("pressed") != c.Is("pressed"):
+		return new(after.Is("pressed"))
+	}
+	return nil
 }
 
 // withTabs adds the tabs that an outcome shows to those of a run, in the order in which they opened.

@@ -265,13 +265,15 @@ func (r *run) guessedSubmit(ctx context.Context, field *state.Control) error {
 	if blank := firstControl(before, func(c *state.Control) bool { return isBlank(c) && c.KnownTraits().Form == field.KnownTraits().Form }); blank != nil {
 		return needsAgent("the form is filled in, but for the required %s", describeControl(blank))
 	}
-	if err := r.guessed(ctx, Step{Kind: action.Click, Target: r.exactly(buttons[0]), Form: r.formState(buttons[0], before, nil)}); err != nil {
+	if err := r.guessed(ctx, Step{Kind: action.Click, Target: r.exactly(buttons[0]), Form: r.formState(before, nil, nil)}); err != nil {
 		return err
 	}
-	said := wording.Of(newLines(before, r.page)...)
+	answer := textOf(newLines(before, r.page))
+	said := wording.Of(answer)
 	formLeft := firstControl(r.page, func(c *state.Control) bool { return c.Role == field.Role && c.Name == field.Name }) == nil
 	worked := len(said.Successes())+len(said.Shared(wording.Of("sent submitted received"))) > 0
-	if len(said.Failures()) > 0 || !formLeft && !worked {
+	understood := wording.IsEnglish(answer) || wording.Of(buttons[0].Name).StartsWithVerb()
+	if len(said.Failures()) > 0 || !worked && (!formLeft || !understood) {
 		return needsAgent("the form was submitted, and the page does not show for certain that it worked. Do not submit it again unchecked")
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"html"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -107,7 +108,7 @@ func inChromium(t testing.TB, pages map[string]page) *agent {
 
 // restart gives the agent a new engine, with these secrets, on the same browser and memory.
 func (a *agent) restart(secrets string, options ...flow.Options) *agent {
-	settings := config.Settings{ProjectDir: ".", Secrets: secrets, AllowScreenshots: secrets == ""}
+	settings := config.Settings{ProjectDir: ".", UploadDirs: []string{os.TempDir()}, Secrets: secrets, AllowScreenshots: secrets == ""}
 	settings.PreapprovedHosts, _ = hosts.ParseList("*")
 	guards, err := acts.New(settings)
 	if err != nil {
@@ -218,4 +219,19 @@ func (a *agent) hasSteps(learned flow.Learned, want ...string) {
 	if got := learned.Flow.Outline(); !slices.Equal(got, want) {
 		a.Errorf("the steps are\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
+}
+
+// hasty is a job that is not worth waiting for.
+func hasty(input values) flow.Task { return flow.Task{Flow: "job", Input: input, RetryLimit: -1} }
+
+// refIn finds a control as an agent does that never asks for the whole page.
+func (a *agent) refIn(screen state.Page, name string) string {
+	a.Helper()
+	for c := range screen.Controls() {
+		if c.Name == name {
+			return c.Ref
+		}
+	}
+	a.Fatalf("no control on the screen is named %q", name)
+	return ""
 }

@@ -163,6 +163,9 @@ func warnOfSteps(f Flow, events []event, inputs template.Values) (notes []string
 			}
 		}
 	}
+	if last := events[len(events)-1]; onlyFillsIn(last) && formAddress(last.target.Control) != "" {
+		notes = append(notes, "The flow ends with a form filled in and not sent. If it should be, send it and save again.")
+	}
 	return notes
 }
 
@@ -237,12 +240,20 @@ func (e *Engine) addGoalAndOutputs(ctx context.Context, f *Flow, lesson Lesson, 
 	}
 	for _, name := range sortedKeys(lesson.Outputs) {
 		f.Outputs[name] = generaliseScript(lesson.Outputs[name], values)
+		for _, input := range sortedKeys(lesson.Inputs) {
+			if hasBare(f.Outputs[name], lesson.Inputs[input]) {
+				return fmt.Errorf("output %q would use the lesson's value of input %q in every run. Write that value in quotes", name, input)
+			}
+		}
 		if repaired && e.halted.remaining > 0 {
 			continue // The last page is not open yet.
 		}
-		if _, err := e.readOutput(ctx, f.Outputs[name], values); err != nil {
+		value, err := e.readOutput(ctx, f.Outputs[name], values)
+		if err != nil {
 			return fmt.Errorf("output %q: %w", name, err)
 		}
+		last := &f.Steps[len(f.Steps)-1].Expect
+		last.Text = withoutOutput(last.Text, string(value))
 	}
 	return nil
 }

@@ -90,6 +90,7 @@ type search struct {
 	namesakes  map[string]int
 	rowTexts   map[string]int // For each text, how many of the candidates' rows have it.
 	rows       int
+	leads      map[string][]string
 }
 
 func (f frame) find(t *Target, page state.Page, words vocabulary) (match, *doubt) {
@@ -148,8 +149,15 @@ func (s *search) settle(tied []match) (match, *doubt) {
 	if len(tied) == 1 {
 		return first, nil
 	}
+	inSection := func(m match) bool { return sameName(s.values.Fill(s.target.Section), m.control.KnownTraits().Section) }
+	if s.target.Among == Namesakes && len(s.target.Picks) == 0 && s.target.Section != "" && inSection(first) && !slices.ContainsFunc(tied[1:], inSection) {
+		return first, nil
+	}
+	sameLink := func(c *state.Control) bool { return c.Href != "" && c.Href == first.control.Href }
+	if s.target.Among == Namesakes && len(template.Names(s.target.Name)) > 0 && all(sameLink) {
+		return first, nil // A record's picture and its title.
+	}
 	if len(s.target.Picks) == 0 && len(s.target.Row) == 0 {
-		sameLink := func(c *state.Control) bool { return c.Href != "" && c.Href == first.control.Href }
 		if all(sameLink) || s.target.Among == Namesakes && all(func(c *state.Control) bool { return sameButton(c, first.control) }) {
 			return first, nil
 		}

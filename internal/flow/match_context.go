@@ -62,7 +62,7 @@ func (s *search) sameFunction(c *state.Control) bool {
 
 // objection says why a control whose name fits is still not the target, or returns "".
 func (s *search) objection(c *state.Control, name float64) string {
-	for _, object := range []func(*state.Control) string{s.rowObjection, s.destinationObjection, s.placeObjection} {
+	for _, object := range []func(*state.Control) string{s.rowObjection, s.destinationObjection, s.placeObjection, s.leadObjection} {
 		if objection := object(c); objection != "" {
 			return objection
 		}
@@ -142,12 +142,8 @@ func (s *search) codeObjection(c *state.Control) string {
 	return ""
 }
 
-func (s *search) sectionWords(c *state.Control) wording.Words {
-	return wordsOf(s.values.GeneraliseShown(wording.Squeeze(c.KnownTraits().Section)))
-}
-
 func (s *search) sectionFits(c *state.Control) bool {
-	was, is := wordsOf(s.target.Section), s.sectionWords(c)
+	was, is := wordsOf(s.target.Section), s.ownWords(c.KnownTraits().Section)
 	changed := append(is.Without(was), was.Without(is)...)
 	return was.Equal(is) || was.Resembles(is) && len(changed.Weighty()) == 0
 }
@@ -167,12 +163,14 @@ func (s *search) placeObjection(c *state.Control) string {
 		return ""
 	}
 	elsewhere := fmt.Sprintf("it is under %q, not %q", traits.Section, want)
-	gained := s.sectionWords(c).Without(wordsOf(t.Section, t.Name), s.topic)
+	gained := s.ownWords(c.KnownTraits().Section).Without(wordsOf(t.Section, t.Name), s.topic)
 	stillThere := slices.ContainsFunc(s.page.Headings, func(heading string) bool { return sameName(heading, want) }) ||
 		firstControl(s.page, func(other *state.Control) bool { return sameName(other.KnownTraits().Section, want) }) != nil
 	switch {
 	case len(s.newDeeds(gained)) > 0:
 		return elsewhere
+	case t.After != "" && sameName(s.values.Fill(t.After), traits.Section):
+		return "" // Its label has become a legend.
 	case len(t.Picks) > 0 || len(t.Row) > 0:
 		return "" // The row says which record it is, and records move between groups.
 	case t.Among == Namesakes && (stillThere || !s.sectionFits(c)) && !s.sameCode(c) && s.hrefFit(c) != agrees:

@@ -23,6 +23,8 @@ func (s *search) nameFit(c *state.Control) float64 {
 	t := s.target
 	want := s.values.Fill(t.Name)
 	switch {
+	case signsOf(want) != signsOf(c.Name):
+		return 0
 	case sameName(want, c.Name) || sameName(want, clip.Text(c.Name, maxStoredChars)):
 		return sameWording
 	case slices.ContainsFunc(t.Not, func(other string) bool { return sameName(s.values.Fill(other), c.Name) }):
@@ -41,7 +43,7 @@ func (s *search) nameFit(c *state.Control) float64 {
 		return s.recordNameFit(c, added, dropped)
 	case isNamedByCode(t.Name, t.Attributes) || isNamedByCode(c.Name, c.KnownTraits().Attributes):
 		// It has gained or lost its label. One word in common is all the wording that there is to compare.
-		if s.sameCode(c) && len(was.Shared(is)) > 0 && len(added.Weighty())+len(dropped.Deeds()) == 0 {
+		if s.sameCode(c) && (len(was.Shared(is)) > 0 || c.Role == "checkbox" && isNamedByCode(c.Name, t.Attributes)) && len(added.Weighty())+len(dropped.Deeds()) == 0 {
 			return reworded
 		}
 		return 0
@@ -49,6 +51,8 @@ func (s *search) nameFit(c *state.Control) float64 {
 		return 0
 	case len(added) == 0 && len(dropped) == 0 && inSameOrder(want, name):
 		return sameMeaning
+	case isPasswordField(c) && s.sameCode(c) && len(added) > 0 && len(dropped) > 0 && len(append(added, dropped...).Without(wording.Of("again repeat retype confirm confirmation"))) == 0:
+		return reworded
 	case savesOrCreates(want, name, added, dropped) && c.KnownTraits().Submits && s.sameFunction(c):
 		return reworded
 	case len(added.Weighty()) > 0 || len(dropped.Weighty()) > 0 || len(was.Shared(is)) == 0:
@@ -57,6 +61,18 @@ func (s *search) nameFit(c *state.Control) float64 {
 		return reworded
 	}
 	return 0
+}
+
+// signsOf returns the marks that tell "+10%" from "-10%", and "C++" from "C#".
+func signsOf(name string) (signs string) {
+	for word := range strings.FieldsSeq(name) {
+		if number := strings.TrimLeft(word, "+-−"); isNumber(number) {
+			signs += strings.TrimSuffix(word, number)
+		} else if stem := strings.TrimRight(word, "+#"); stem != "" {
+			signs += strings.TrimPrefix(word, stem)
+		}
+	}
+	return signs
 }
 
 // isNamedByCode reports a control without a label, which goes by its id or the like.
@@ -114,7 +130,9 @@ func (s *search) mayDrop(c *state.Control, was, added, dropped wording.Words) bo
 	if len(dropped) == 0 {
 		return len(added) > 0 || inSameOrder(s.values.Fill(s.target.Name), c.Name) || len(was.Generic()) > 0
 	}
-	keepsVerb := isField(c.Role) || !slices.Contains(dropped, was[0])
+	// "Publish as draft" is not "Publish", and in an unknown language any word may be "without".
+	keepsVerb := isField(c.Role) || !slices.Contains(dropped, was[0]) &&
+		(c.Href != "" || was.StartsWithVerb() && len(was.Deeds()) == 0 || len(dropped.Without(s.topic)) == 0 && !slices.Contains(dropped, "draft"))
 	return keepsVerb && len(added.Without(added.Generic())) == 0 && s.sameFunction(c)
 }
 

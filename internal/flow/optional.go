@@ -34,7 +34,8 @@ func purposeOf(e event, earlier []event) Purpose {
 	// What the lesson itself brought up, such as a question before it saves, is a part of the job.
 	caused := len(earlier) > 0 && earlier[len(earlier)-1].inPlace() && earlier[len(earlier)-1].target.Activates != nil
 	notice := overlay{isDialog: true, text: e.target.Surroundings}
-	aboutCookies := slices.Contains(wording.Tokens(e.target.Surroundings), "cookies")
+	aboutCookies := slices.Contains(wording.Tokens(e.target.Surroundings), "cookies") &&
+		len(wording.Of(c.Name).Shared(wording.Of("accept agree allow ok got understand reject decline refuse necessary essential cookies"))) > 0
 	if after == nil && !caused && len(c.KnownTraits().Row) == 0 && (notice.isClosedBy(c) || aboutCookies) && (!e.wrote() || c.KnownTraits().Landmark == "dialog" || aboutCookies) {
 		return Dismiss
 	}

@@ -51,6 +51,12 @@ func escapeForScript(value string) string {
 	return escaped.String()
 }
 
+// hasBare reports a value that stands in an expression as a number or a regular expression, where no place can.
+func hasBare(expression, value string) bool {
+	return len(value) > 2 && (isNumber(value) && mentions(template.Literal(expression), value) || strings.Contains(expression, "/"+value+"/") ||
+		strings.Contains(expression, "/^"+value))
+}
+
 // generaliseScript puts places for the values inside an expression's string literals, and nowhere else.
 func generaliseScript(expression string, values template.Values) string {
 	long := template.Values{}
@@ -61,7 +67,7 @@ func generaliseScript(expression string, values template.Values) string {
 	}
 	var general strings.Builder
 	for {
-		open := strings.IndexAny(expression, `"'`)
+		open := strings.IndexAny(expression, "\"'`")
 		length := -1
 		if open >= 0 {
 			length = strings.IndexByte(expression[open+1:], expression[open])

@@ -57,13 +57,7 @@ func overlayOf(page state.Page, covered bool) (o overlay) {
 	return o
 }
 
-func textOf(lines []state.Line) string {
-	var text strings.Builder
-	for _, line := range lines {
-		text.WriteString(" " + line.Text())
-	}
-	return text.String()
-}
+func textOf(lines []state.Line) string { return " " + strings.Join(textsOf(lines), " ") }
 
 // overlayStart returns the line that opens the dialog around a line or, without one, a few lines before it.
 func overlayStart(page state.Page, line, few int) int {

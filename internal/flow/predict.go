@@ -134,12 +134,11 @@ func checkInputs(f Flow, inputs template.Values) error {
 		return fmt.Errorf("flow %q needs the input %q", f.Name, missing)
 	}
 	for _, s := range f.Steps {
-		if s.Target == nil {
-			continue
-		}
-		for _, name := range s.Target.Picks {
-			if value, given := inputs[name]; given && strings.TrimSpace(value) == "" {
-				return fmt.Errorf("input %q is empty, and the flow picks a %s by it", name, describeRole(s.Target.Role))
+		for _, t := range []*Target{s.Target, s.Onto} {
+			for _, name := range f.InputNames() {
+				if t != nil && slices.Contains(t.Picks, name) && strings.TrimSpace(inputs[name]) == "" {
+					return fmt.Errorf("input %q is empty, and the flow picks a %s by it", name, describeRole(t.Role))
+				}
 			}
 		}
 	}

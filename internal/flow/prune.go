@@ -13,7 +13,7 @@ import (
 func prune(events []event) []event {
 	events = foldWaitsAndScrolls(events)
 	events = dropWhere(events, changedNothing)
-	events = dropWhere(events, wasRejected)
+	events = dropRejected(events)
 	events = dropDetours(events)
 	events = dropWhere(events, isOverwritten)
 	return events
@@ -65,27 +65,35 @@ func changedNothing(e event, later []event) bool {
 	return (e.action.Kind == action.Click || e.action.Kind == action.Press) && !caused && !givesFocus
 }
 
-// wasRejected reports a submission that the page turned down, and that was made again before the lesson moved on.
-func wasRejected(e event, later []event) bool {
-	button := e.target.Activates
-	if button == nil || e.action.Kind == action.Type || !showsRejection(e) {
-		return false
-	}
-	for _, next := range later {
-		if sameControl(button, next.target.Activates) {
-			return true
-		}
-		if !next.inPlace() || next.wrote() {
+// dropRejected drops each submission that the page turned down, and that was made again before the lesson moved on.
+func dropRejected(events []event) []event {
+	var again *state.Control
+	return dropWhere(events, func(e event, later []event) bool {
+		button := e.target.Activates
+		if button == nil || e.action.Kind == action.Type || !showsRejection(e, sameControl(button, again)) {
 			return false
 		}
-	}
-	return false
+		for _, next := range later {
+			if sameControl(button, next.target.Activates) {
+				again = button
+				return true
+			}
+			if !next.inPlace() || next.wrote() {
+				return false
+			}
+		}
+		return false
+	})
 }
 
-func showsRejection(e event) bool {
+// showsRejection leaves out the notices that were there before, unless those were an earlier rejection's.
+func showsRejection(e event, repeats bool) bool {
 	o := e.outcome
 	complains := func(m state.Message) bool {
-		return len(wording.Of(m.Text).Failures()) > 0 || m.Problem && len(wording.Of(m.Text).Successes()) == 0
+		words := wording.Of(m.Text)
+		succeeds := len(words.Successes()) > 0 && len(wording.Hedges(m.Text)) == 0
+		standing := slices.Contains(e.before.Messages, m) && !repeats
+		return !standing && (m.Problem && len(words.Failures()) > 0 || (m.Problem || len(words.Failures()) > 0) && !succeeds)
 	}
 	return slices.ContainsFunc(o.Messages, complains) || slices.ContainsFunc(writesOf(o), action.Request.Failed) ||
 		firstControl(o.Page, func(c *state.Control) bool { return c.Is("invalid") }) != nil

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pilothouse-dev/pilothouse/action"
 	"github.com/pilothouse-dev/pilothouse/internal/flow/template"
+	"github.com/pilothouse-dev/pilothouse/internal/flow/wording"
 	"github.com/pilothouse-dev/pilothouse/internal/step"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
@@ -126,7 +127,16 @@ func underWay(r action.Request) bool { return r.Status == 0 && r.Error == "" }
 func writesOf(o action.Outcome) []action.Request {
 	reports := []string{"collect", "analytic", "beacon", "telemetry", "rum", "ping", "heartbeat", "envelope", "csp", "metric", "vital"}
 	return slices.DeleteFunc(slices.Clone(o.Requests), func(r action.Request) bool {
-		return !r.Writes() || len(pathWords(withoutQuery(r.URL)).Shared(reports)) > 0
+		if !r.Writes() {
+			return true
+		}
+		named := pathWords(withoutQuery(r.URL)).Shared(reports)
+		if len(named) == 0 || !sameSite(r.URL, o.Page.URL) {
+			return len(named) > 0
+		}
+		// An app may be about metrics, or collect the payment of /invoices/7.
+		subject := slices.Concat(pathWords(o.Page.URL), wording.Of(o.Page.Title), wording.Of(o.Page.Headings...))
+		return len(named.Shared(subject)) == 0 && !slices.ContainsFunc(strings.Split(pathOf(withoutQuery(r.URL)), "/"), isNumber)
 	})
 }
 

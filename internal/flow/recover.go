@@ -11,12 +11,14 @@ import (
 
 // How long, in seconds, a run waits for a page that shows no sign of being busy, and for one that does.
 const (
-	idlePatience  = 3.0
 	briefPatience = 0.8 // When something else already has the place of what is missing.
 	busyPatience  = 60.0
 	firstPause    = 0.1
 	longestPause  = 0.8
 )
+
+// Tests shorten it.
+var idlePatience = 3.0
 
 const maxScrolls = 40
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pilothouse-dev/pilothouse/action"
 	"github.com/pilothouse-dev/pilothouse/internal/flow/template"
+	"github.com/pilothouse-dev/pilothouse/internal/flow/wording"
 )
 
 // halt is a run of a flow that stopped, kept so that it can be repaired or carried on.
@@ -30,11 +31,16 @@ type halt struct {
 	// position is where the diary stood, and address where the browser was.
 	position int
 	address  string
+	// atSignIn is set when a person must pass the page, and so leave it.
+	atSignIn bool
 }
 
 func (r *run) halt(err error) *halt {
 	if !r.guessing && len(r.transitions) > 0 {
 		r.diary.replayed = r.diary.end()
+	}
+	if r.keepsHalt {
+		return r.halted
 	}
 	if err == nil || r.guessing || r.version == 0 {
 		return nil
@@ -42,6 +48,7 @@ func (r *run) halt(err error) *halt {
 	h := &halt{
 		flow: r.flow, savedOrigin: r.savedOrigin, inputs: r.inputs, values: r.values, next: r.at - 1, performed: r.performed,
 		wrote: r.result.Wrote, tabs: r.tabs, standing: r.standing, position: r.diary.end(), address: r.page.URL,
+		atSignIn: stopFor(err).status == NeedsPerson,
 	}
 	if h.flow.Steps = r.stepsWithHeals(); r.at == 0 {
 		h.next = len(h.flow.Steps)
@@ -80,7 +87,8 @@ func (r *run) resume(ctx context.Context) (int, error) {
 	}
 	next := h.next
 	r.values, r.tabs, r.standing, r.current = maps.Clone(h.values), h.tabs, h.standing, r.flow.Steps[next]
-	if h.performed != nil {
+	switch byHand := r.diary.since(h.position); {
+	case h.performed != nil:
 		// A person may have passed what stood in the way of the step's outcome.
 		now := action.Outcome{Page: r.page, Messages: r.page.Messages, Requests: h.performed.outcome.Requests, Changed: true}
 		v := r.weigh(r.current, h.performed.before, now, true)
@@ -88,8 +96,11 @@ func (r *run) resume(ctx context.Context) (int, error) {
 			return r.startOver()
 		}
 		next++
-	} else if slices.ContainsFunc(r.diary.since(h.position), event.wrote) && !isSignInPage(r.diary.since(h.position)[0].before) {
+	case slices.ContainsFunc(byHand, event.wrote) && !isSignInPage(byHand[0].before):
 		return r.startOver()
+	case r.page.URL != h.address && !h.atSignIn:
+		r.result.Wrote, r.keepsHalt = true, true
+		return 0, diverged("this job stopped after it wrote, and the browser has left that page. Go back there to carry on, or open an address to start over", "at "+h.address, "at "+r.page.URL)
 	}
 	r.result.Wrote = true
 	r.result.Notes = append(r.result.Notes, fmt.Sprintf("This job had stopped after it wrote, so it went on from step %d. To start it over, open an address first.", next+1))
@@ -174,7 +185,7 @@ func (e *Engine) repair(ctx context.Context, lesson Lesson, v *vault) (Learned, 
 	if err := f.declareInputs(lesson.Inputs); err != nil {
 		return Learned{}, nil, errors.Join(err, errors.New("the repaired flow would ignore it, so nothing was saved"))
 	}
-	h.remaining, h.values, h.inputs = len(kept), t.allValues(), lesson.Inputs
+	h.remaining, h.values, h.inputs, h.address = len(kept), t.allValues(), lesson.Inputs, page.URL
 	h.wrote = h.wrote || slices.ContainsFunc(byHand, Step.MayWrite)
 	learned := Learned{Flow: f, Repaired: true}
 	if len(kept) > 0 {
@@ -210,6 +221,12 @@ func inherit(byHand, replaced []Step) {
 		for i := range byHand {
 			s := &byHand[i]
 			s.SignIn = s.SignIn || !slices.ContainsFunc(replaced, func(each Step) bool { return !each.SignIn })
+			if s.Form != nil && old.Form != nil && s.Target != nil && old.Target != nil && s.Target.Form == old.Target.Form {
+				s.Form.allow(old.Form)
+			}
+			if len(s.Expect.Writes) > 0 && slices.Equal(s.Expect.Writes, old.Expect.Writes) && len(s.Expect.Text) > 0 {
+				s.Expect.Text = append(s.Expect.Text, wording.Words(old.Expect.Text).Without(s.Expect.Text)...) // A site may answer in several ways.
+			}
 			if len(old.Expect.Makes) > 0 && s.Kind == old.Kind && len(s.Expect.Writes) == len(old.Expect.Writes) && len(s.Expect.Makes) == 0 {
 				s.Expect.Makes = old.Expect.Makes
 			}

@@ -107,8 +107,9 @@ func TestRepairsThatWouldSpoilTheFlowAreRefused(t *testing.T) {
 func TestAJobThatHadWrittenGoesOnWhereItStopped(t *testing.T) {
 	a := onMock(t, invoices())
 	next := func(label string) page {
-		return static(`<h1>Invoice saved</h1><form method=post action=/file><label>` + label + ` <input name=folder></label><button>File</button></form>`)
+		return static(`<h1>Invoice saved</h1><form method=post action=/file><label>` + label + ` <input name=folder></label><button>File</button></form><a href=/other>Other</a>`)
 	}
+	a.set("/other", next("Folder"))
 	a.set("/save", next("Folder"))
 	a.set("/file", static("<h1>Filed</h1>"))
 	a.draftInvoice()
@@ -119,6 +120,8 @@ func TestAJobThatHadWrittenGoesOnWhereItStopped(t *testing.T) {
 	a.set("/save", next("Drawer"))
 	a.ends(forCy, flow.Diverged, cySaved)
 	a.says(a.ends(forCy, flow.Diverged).Notes[0], "went on from step 5")
+	a.click("Other")
+	a.says(a.ends(forCy, flow.Diverged).Reason, "has left that page")
 	a.open("/")
 	a.ends(forCy, flow.Diverged, cySaved)
 	a.fill("Drawer", "Inbox")

@@ -43,11 +43,10 @@ type run struct {
 	notice   *action.Notice
 	standing notices
 	tabs     []string
-	// touched holds the refs of the controls that the run has set.
-	touched map[string]bool
-	// entered holds what the fields showed once the run had filled them in, by ref.
-	entered  entries
+	filling
 	signedIn bool
+	// keepsHalt is set when the run has left an earlier stop as it was.
+	keepsHalt bool
 
 	confidence, weakest float64
 	learned             map[int]Step
@@ -208,7 +207,7 @@ func (r *run) validate(ctx context.Context, s Step, aimed aim, last bool, starte
 	}
 	r.notice = e.outcome.Notice
 	r.readMade(s, e.outcome, &v)
-	r.entered.note(e.action, r.page)
+	r.note(e, r.page)
 	t := Transition{
 		Step: r.at, Action: s.describe(r.shownValues()), Expected: s.Expect.describe(r.shownValues()),
 		Seen: describeOutcome(e.before, e.outcome, r.origin), Energy: v.energy, Findings: v.findings,
@@ -220,6 +219,11 @@ func (r *run) validate(ctx context.Context, s Step, aimed aim, last bool, starte
 	}
 	if !v.valid() {
 		return diverged(strings.Join(v.findings, "; "), t.Expected, t.Seen)
+	}
+	for _, download := range e.outcome.Downloads {
+		if download.Path != "" {
+			r.result.Downloads = append(r.result.Downloads, download.Path)
+		}
 	}
 	r.performed = nil
 	r.standing.outlast(e.outcome)

@@ -172,7 +172,7 @@ func TestAServerThatDoesNotAnswerInTime(t *testing.T) {
 	if result := a.engine.Run(ctx, forCy); result.Status != flow.Failed || !result.Wrote || len(a.takePosts()) != 1 {
 		t.Errorf("ended %s, having written: %t", result.Status, result.Wrote)
 	}
-	hasty := forCy
-	hasty.Timeout = time.Nanosecond
-	a.says(a.ends(hasty, flow.Failed).Reason, "time limit")
+	late := forCy
+	late.Timeout = time.Nanosecond
+	a.says(a.ends(late, flow.Failed).Reason, "time limit")
 }

@@ -63,6 +63,10 @@ func signsIn(events []event, typing int) bool {
 		return false
 	}
 	purpose, button := e.target.Control.KnownTraits().Attributes["autocomplete"], events[typing+end].target.Activates
+	// A password manager's "New login" is a job, which must never be skipped.
+	if button != nil && !saysSignIn(button.Name) && (len(wording.Of(button.Name).Shared(wording.Of("save add edit"))) > 0 || offersSignOut(e.before)) {
+		return false
+	}
 	return purpose != "new-password" && (saysSignIn(withoutQuery(e.target.PageURL), e.outcome.Page.Title, e.target.Control.KnownTraits().Section) ||
 		button != nil && saysSignIn(button.Name, withoutQuery(formAddress(button))) ||
 		purpose == "current-password" && !offersSignOut(e.outcome.Page))
@@ -86,9 +90,14 @@ func isCodeField(c *state.Control) bool {
 	return c.KnownTraits().Attributes["autocomplete"] == "one-time-code" || len(wording.Of(c.Name).Shared(wording.Of("code passcode otp totp"))) > 0
 }
 
-// signInEnd returns the index after the sign-in that starts at i, or i when none does.
+// asksForCode reports the second part of a sign-in, which a site leaves out on a device that it knows.
+func asksForCode(steps []Step, i int) bool {
+	return i > 0 && steps[i-1].SignIn && len(steps[i-1].Expect.Writes) > 0 && steps[i].Kind == action.Type && len(steps[i].secrets()) > 0 && steps[i].Target.Role != "password"
+}
+
+// signInEnd returns the index after the sign-in, or its code, that starts at i, or i when none does.
 func signInEnd(steps []Step, i int) int {
-	if i > 0 && i < len(steps) && steps[i-1].SignIn {
+	if i > 0 && i < len(steps) && steps[i-1].SignIn && !asksForCode(steps, i) {
 		return i
 	}
 	for i < len(steps) && steps[i].SignIn {
@@ -102,6 +111,9 @@ func (r *run) pastSignIn(i int) int {
 	steps := r.flow.Steps
 	end := signInEnd(steps, i)
 	if end == i || r.notice != nil || r.page.Status >= 400 || firstControl(r.page, isPasswordField) != nil || !r.isOwnAccount(steps[i:end]) {
+		return i
+	}
+	if asksForCode(steps, i) && firstControl(r.page, func(c *state.Control) bool { return isField(c.Role) && isCodeField(c) }) != nil {
 		return i
 	}
 	after := steps[end-1].Expect.Address

@@ -84,3 +84,75 @@ func TestASessionThatHasEnded(t *testing.T) {
 	a.browser.Close()
 	a.restart(`{"username": "captain-haddock", "password": "not-the-password"}`).ends(forCy, flow.NeedsPerson, "/login pw=not-the-password&user=captain-haddock")
 }
+
+func TestASignInInAnotherLanguage(t *testing.T) {
+	for _, button := range []string{"Anmelden", "Se connecter", "Iniciar sesión", "ログイン"} {
+		pages := behindSignIn()
+		login := pages["/login"]
+		pages["/login"], pages["/start"] = func(w http.ResponseWriter, r *http.Request) string {
+			http.Redirect(w, r, "/start", http.StatusFound)
+			return ""
+		}, func(w http.ResponseWriter, r *http.Request) string {
+			return strings.ReplaceAll(login(w, r), "Sign in", button)
+		}
+		a := onMock(t, pages).restart(ownSecrets)
+		a.open("/")
+		a.fill("User", "{{username}}")
+		a.fill("Password", "{{password}}")
+		a.click(button)
+		a.click("Help")
+		a.save(flow.Lesson{})
+		a.ends(job(nil), flow.Done)
+	}
+}
+
+func TestAFormAboutLoginsIsNoSignIn(t *testing.T) {
+	a := onMock(t, map[string]page{
+		"/":           static(`<h1>Vault</h1><a href=/logins/new>New login</a> <a href=/out>Log out</a>`),
+		"/logins/new": static(`<h1>New login</h1><form method=post action=/logins><label>Site <input name=site></label><label>Password <input type=password name=pw></label><button>Save</button></form>`),
+		"/logins":     static(`<h1>Saved</h1>`),
+	}).restart(ownSecrets)
+	a.open("/")
+	a.click("New login")
+	a.fill("Site", "bank")
+	a.fill("Password", "{{password}}")
+	a.click("Save")
+	a.save(flow.Lesson{})
+	a.ends(job(nil), flow.Done, "/logins pw=Tulip-river-88&site=bank")
+}
+
+func TestAOneTimeCode(t *testing.T) {
+	const secrets = `{"password": {"value": "Tulip-river-88", "allowedHosts": ["app.test"]}, "code": {"totp": "JBSWY3DPEHPK3PXP", "allowedHosts": ["app.test"]}}`
+	pages := behindSignIn()
+	direct := pages["/login"]
+	pages["/login"] = func(w http.ResponseWriter, r *http.Request) string {
+		if r.Method == http.MethodPost {
+			return `<h1>Second step</h1><form method=post action=/code><label>Code <input name=code autocomplete=one-time-code></label><button>Verify</button></form>`
+		}
+		return direct(w, r)
+	}
+	pages["/code"] = func(w http.ResponseWriter, r *http.Request) string {
+		if len(r.FormValue("code")) == 6 {
+			r.Form.Set("pw", "Tulip-river-88")
+		}
+		return direct(w, r)
+	}
+	a := onMock(t, pages).restart(secrets)
+	a.open("/")
+	a.fill("User", "tintin")
+	a.fill("Password", "{{password}}")
+	a.click("Sign in")
+	a.fill("Code", "{{code}}")
+	a.click("Verify")
+	a.click("Help")
+	a.save(flow.Lesson{})
+	a.ends(job(nil), flow.Done)
+
+	a.browser.Close()
+	if result := a.engine.Run(t.Context(), job(nil)); result.Status != flow.Done || len(a.takePosts()) != 2 {
+		t.Errorf("with a fresh code it ended %s: %s", result.Status, result.Reason)
+	}
+	a.browser.Close()
+	a.set("/login", direct) // The site remembers the device.
+	a.ends(job(nil), flow.Done, "/login pw=Tulip-river-88&user=tintin")
+}

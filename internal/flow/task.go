@@ -77,6 +77,8 @@ type Result struct {
 	Wrote bool `json:"wrote,omitempty"`
 	// Data holds the flow's outputs.
 	Data map[string]json.RawMessage `json:"data,omitempty"`
+	// Downloads are the paths of the files that the steps downloaded.
+	Downloads []string `json:"downloads,omitempty"`
 	// Healed says what had changed on the site, and how the run got past it.
 	Healed []string `json:"healed,omitempty"`
 	// Learned is the flow with those heals in it, when there are any to keep.

@@ -62,7 +62,9 @@ type scale struct {
 	// messages, headings and lines are those that the step brought up.
 	messages []state.Message
 	headings []string
-	lines    []string
+	lines    []state.Line
+	// decisive is set when the words of the answer must tell the same outcome, rather than be alike.
+	decisive bool
 	// predicted and proven count the signs by which the step could show, and does show, that it worked.
 	predicted, proven int
 }
@@ -76,7 +78,8 @@ func (r *run) weigh(s Step, before state.Page, o action.Outcome, last bool) verd
 			w.headings = append(w.headings, heading)
 		}
 	}
-	if w.writes() {
+	w.decisive = s.MayWrite() && s.Kind != action.Navigate && (w.acts() || last)
+	if w.acts() {
 		w.lines = newLines(before, o.Page)
 	}
 	w.weighRequests()
@@ -90,14 +93,27 @@ func (r *run) weigh(s Step, before state.Page, o action.Outcome, last bool) verd
 	w.weighConfirmation()
 	w.weighControls()
 	w.weighRemovals()
+	if w.acts() && w.valid() {
+		w.weighStatements()
+	}
 	stayed := o.Navigation == nil && o.Page.URL == before.URL
-	if w.predicted > 0 && w.proven == 0 && w.valid() && (w.writes() || last || stayed && s.Expect.Address != "") {
+	if w.predicted > 0 && w.proven == 0 && w.valid() && (w.acts() || last || stayed && s.Expect.Address != "") {
 		w.add(MaxEnergy, "nothing shows that the step worked")
 	}
 	return w.verdict
 }
 
 func (w *scale) writes() bool { return len(w.step.Expect.Writes) > 0 }
+
+// acts is also true for a write by GET, over a socket or into the browser's storage, which only its answer shows.
+func (w *scale) acts() bool {
+	s := w.step
+	said := s.Expect.Messages
+	if s.Form != nil {
+		said = slices.Concat(said, s.Expect.Headings)
+	}
+	return w.writes() || s.Kind != action.Navigate && len(wordsOf(said...).Successes()) > 0 && s.MayWrite()
+}
 
 func (w *scale) sign(seen bool) {
 	w.predicted++
@@ -156,8 +172,10 @@ func sameSite(a, b string) bool {
 }
 
 // ownWords returns a text's words without those that the run itself put there.
-func (w *scale) ownWords(text string) wording.Words {
-	return wordsOf(w.values.GeneraliseShown(wording.Squeeze(text)))
+func (f frame) ownWords(text string) wording.Words { return wording.Of(f.ownText(text)) }
+
+func (f frame) ownText(text string) string {
+	return template.Literal(f.values.GeneraliseShown(wording.Squeeze(text)))
 }
 
 func (w *scale) complains(text string) bool {
@@ -199,6 +217,10 @@ func (w *scale) messageTexts() []string {
 
 func (w *scale) weighEvents() {
 	o, x := w.outcome, w.step.Expect
+	changed := o.Changed || o.Navigation != nil
+	if w.step.Kind == action.Drag {
+		changed = !slices.Equal(textsOf(w.before.Lines), textsOf(o.Page.Lines))
+	}
 	completed := slices.ContainsFunc(o.Downloads, func(d action.Download) bool { return d.Path != "" && d.Error == "" })
 	for _, e := range []struct {
 		expected, seen bool
@@ -207,7 +229,7 @@ func (w *scale) weighEvents() {
 		{x.Dialog, o.Page.Dialog != nil, "no dialog opened"},
 		{x.NewTab, len(o.NewTabs) > 0 || o.Navigation != nil, "no tab opened"},
 		{x.Download, completed, "no file was downloaded"},
-		{x.Changed, o.Changed || o.Navigation != nil, "nothing changed"},
+		{x.Changed, changed, "nothing changed"},
 	} {
 		if e.expected && !e.seen {
 			w.add(MaxEnergy, "%s", e.missing)
@@ -237,7 +259,14 @@ func (w *scale) weighAddress() {
 
 func (w *scale) weighRemovals() {
 	for _, name := range w.step.Expect.Removes {
-		gone := linesNaming(w.outcome.Page, w.values[name]) < linesNaming(w.before, w.values[name])
+		before, after := linesNaming(w.before, w.values[name]), linesNaming(w.outcome.Page, w.values[name])
+		gone := after < before || after == 0 && w.outcome.Navigation != nil
+		if withoutQuery(w.before.URL) != withoutQuery(w.outcome.Page.URL) {
+			// The page that asked is no measure for the list.
+			gone = !slices.ContainsFunc(w.outcome.Page.Lines, func(line state.Line) bool {
+				return slices.ContainsFunc(line.Parts, func(p state.Part) bool { return state.Line{Parts: []state.Part{p}}.Text() == w.values[name] })
+			})
+		}
 		if w.sign(gone); !gone && !w.saysItWorked() {
 			w.add(MaxEnergy, "%q is still on the page", w.values[name])
 		}
@@ -269,7 +298,9 @@ func (w *scale) weighControls() {
 	if len(fresh) == 0 {
 		return
 	}
-	came := w.anyShown(fresh, names(page))
+	came := slices.ContainsFunc(names(page), func(name string) bool {
+		return slices.ContainsFunc(fresh, func(each string) bool { return w.resembles(each, name) })
+	})
 	if w.sign(came); !came {
 		w.add(noControls, "no control %s came up", describeTexts(w.values, fresh))
 	}

@@ -30,8 +30,8 @@ func echoes(text, value string) bool {
 	return strings.Contains(shown, " "+want+" ") || mentions(text, value) || want == ""
 }
 
-func (w *scale) echoesAll(expected, text string) bool {
-	return !slices.ContainsFunc(template.Names(expected), func(name string) bool { return !echoes(text, w.values[name]) })
+func (f frame) echoesAll(expected, text string) bool {
+	return !slices.ContainsFunc(template.Names(expected), func(name string) bool { return !echoes(text, f.values[name]) })
 }
 
 // saysTheSame compares the words of two texts, and leaves their values aside.
@@ -46,9 +46,13 @@ func (w *scale) saysTheSame(expected, text string) bool {
 		len(was.Successes()) <= len(is.Successes())+len(is.Deeds())
 }
 
+func (w *scale) resembles(expected, text string) bool {
+	return w.echoesAll(expected, text) && w.saysTheSame(expected, text) && len(w.ownWords(text).Failures().Without(wordsOf(expected))) == 0
+}
+
 func (w *scale) isExpected(expected []string, text string) bool {
 	return slices.ContainsFunc(expected, func(each string) bool {
-		return w.echoesAll(each, text) && w.saysTheSame(each, text) && len(w.ownWords(text).Failures().Without(wordsOf(each))) == 0
+		return w.resembles(each, text) && (!w.decisive || len(wordsOf(each)) == 0 || wording.Affirms(template.Literal(each), w.ownText(text)))
 	})
 }
 
@@ -153,21 +157,17 @@ func (w *scale) weighSubject() {
 
 // saysItWorked reports a new heading or notice, of a step that writes, that speaks of success in any words.
 func (w *scale) saysItWorked() bool {
+	return w.acts() && slices.ContainsFunc(slices.Concat(w.headings, w.messageTexts()), w.speaksOfSuccess)
+}
+
+func (w *scale) speaksOfSuccess(text string) bool {
 	var deeds wording.Words
 	if t := w.step.Target; t != nil {
 		deeds = wordsOf(t.Name).Deeds()
 	}
-	return w.writes() && slices.ContainsFunc(slices.Concat(w.headings, w.messageTexts()), func(text string) bool {
-		words := w.ownWords(text)
-		pastDeeds := words.Without(deeds).Deeds().Shared(deeds)
-		return len(words.Successes())+len(pastDeeds) > 0 && len(words.Failures()) == 0 && len(w.newDeeds(words)) == 0 && !isPending(text)
-	})
-}
-
-// isPending reports words by which a page says that a thing is yet to be done.
-func isPending(text string) bool {
-	pending := []string{"will", "would", "once", "until", "before", "yet", "pending", "awaiting", "almost", "confirm", "review", "sure"}
-	return strings.HasSuffix(text, "?") || slices.ContainsFunc(wording.Tokens(text), func(token string) bool { return slices.Contains(pending, token) })
+	words := w.ownWords(text)
+	pastDeeds := words.Without(deeds).Deeds().Shared(deeds)
+	return len(words.Successes())+len(pastDeeds) > 0 && len(words.Failures())+len(w.newDeeds(words))+len(wording.Hedges(w.ownText(text))) == 0 && !strings.HasSuffix(text, "?")
 }
 
 func (w *scale) leniency() float64 {
@@ -181,17 +181,16 @@ func (w *scale) leniency() float64 {
 // success must be there: a page that is silent where it spoke before has not been shown to have worked.
 func (w *scale) weighConfirmation() {
 	expected := slices.Concat(w.step.Expect.Messages, w.step.Expect.Text)
-	texts := slices.Concat(w.messageTexts(), w.lines)
-	confirmed := w.anyShown(expected, texts)
+	confirmed := w.isConfirmed()
 	if !confirmed && !w.saysItWorked() && (len(expected) > 0 || w.proven == 0) {
-		for _, line := range w.lines {
+		for _, line := range textsOf(w.lines) {
 			if len(line) <= maxComplaintChars && w.complains(line) {
 				w.fail("the page says %q", line)
 				return
 			}
 		}
 	}
-	if len(expected) == 0 {
+	if len(expected) == 0 || !confirmed && !slices.ContainsFunc(expected, isTelling) && w.stillShown() {
 		return
 	}
 	if text, found := w.aboutAnother(w.step.Expect.Messages, w.messageTexts()); found {
@@ -201,22 +200,37 @@ func (w *scale) weighConfirmation() {
 	w.sign(confirmed || w.saysItWorked())
 	switch {
 	case confirmed:
-	case w.writes() && !w.saysItWorked() && !w.stillShown():
+	case w.acts() && !w.saysItWorked() && (w.proven == 0 || !w.stillShown()) && (len(w.step.Expect.Messages) > 0 || slices.ContainsFunc(expected, isTelling)):
 		w.add(MaxEnergy, "the page does not say %s", describeTexts(w.values, expected))
 	default:
 		w.add(noConfirmation*w.leniency(), "the page does not say %s", describeTexts(w.values, expected))
 	}
 	for _, text := range w.messageTexts() {
-		if !confirmed && w.writes() && len(w.newDeeds(w.ownWords(text))) > 0 {
+		if !confirmed && w.acts() && len(w.newDeeds(w.ownWords(text))) > 0 {
 			w.fail("the page says %q", text)
 		}
 	}
 }
 
+// isConfirmed looks for an expected message or line. Where some of the lines speak of the job, only those count.
+func (w *scale) isConfirmed() bool {
+	x := w.step.Expect
+	texts := slices.Concat(w.messageTexts(), textsOf(w.lines))
+	return w.anyShown(x.Messages, texts) || slices.ContainsFunc(x.Text, func(sign string) bool {
+		if len(wordsOf(sign)) == 0 && strings.HasSuffix(sign, inRecord) {
+			return slices.ContainsFunc(w.lines, func(line state.Line) bool {
+				return line.Kind != state.Alert && !isStatement(line) && w.resembles(sign, line.Text())
+			})
+		}
+		return (isTelling(sign) || !slices.ContainsFunc(x.Text, isTelling)) && w.anyShown([]string{sign}, texts)
+	})
+}
+
 // stillShown reports expected lines that were there before the step as well. The lesson saw only one screen, so
 // it may have taken for new what had merely scrolled into view.
 func (w *scale) stillShown() bool {
-	return len(w.step.Expect.Messages) == 0 && w.proven > 0 && slices.ContainsFunc(w.outcome.Page.Lines, func(line state.Line) bool {
-		return w.isExpected(w.step.Expect.Text, line.Text())
+	earlier := textsOf(w.before.Lines)
+	return len(w.step.Expect.Messages) == 0 && slices.ContainsFunc(w.outcome.Page.Lines, func(line state.Line) bool {
+		return slices.Contains(earlier, line.Text()) && w.isExpected(w.step.Expect.Text, line.Text())
 	})
 }

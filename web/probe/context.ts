@@ -47,7 +47,7 @@ function repeats(box: Element, control: Element): boolean {
     // The fields of a form stand in boxes that look alike, but each has a label of its own.
     const labelled = control.matches(FIELDS) && !!labelText(control);
     if (!labelled && classesOf(box) && classesOf(box) === classesOf(other)) return true;
-    const telling = labelled || hasWords(control.textContent ?? '') || control.matches('[type=checkbox],[type=radio],button');
+    const telling = labelled || hasWords(control.textContent ?? '') || control.matches('[type=checkbox],[type=radio],button,select');
     return telling && alike.length < 20 && [...alike].some(twin => caption(twin) === caption(control));
   });
 }

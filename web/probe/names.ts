@@ -19,7 +19,7 @@ const labelIndex = memo((root: Node) => {
 export const labelsOf = (el: Element): HTMLLabelElement[] => (el.localName === 'a' ? [] : (labelIndex(el.getRootNode()).get(el) ?? []));
 
 const isField = (el: Element): boolean => el.matches(FIELDS);
-export const labelText = (el: Element): string => (labelsOf(el).length ? tidy(labelsOf(el).map(label => visibleText(label, isField)).join(' ')).replace(/\s*:$/, '') : '');
+export const labelText = (el: Element): string => (labelsOf(el).length ? tidy([...new Set(labelsOf(el).map(label => visibleText(label, isField)))].join(' ')).replace(/\s*:$/, '') : '');
 
 export function ariaLabel(el: Element): string {
   if (!el.hasAttribute('aria-labelledby')) return tidy(el.getAttribute('aria-label'));
@@ -116,6 +116,8 @@ export function nameOf(el: Element, role: string, content: string): string {
   const own = el instanceof HTMLInputElement && role === 'button' ? tidy(buttonText(el)) : content;
   const stated = combine(labelled ? labelText(el) : own || labelText(el), ariaLabel(el));
   if (hasWords(stated)) return stated;
+  // The box that ticks every row is not named by the column beside it.
+  if (isToggle(el) && el.closest('thead') && !hasWords(el.closest('th,td')?.textContent ?? '')) return tooltip(el) || ownID(el) || 'all rows';
   if (labelled) {
     const hidden = labelsOf(el).map(label => tidy(label.textContent) || pictured(label)).find(Boolean) ?? '';
     const host = (el.getRootNode() as ShadowRoot).host as Element | undefined;

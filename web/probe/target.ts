@@ -1,6 +1,6 @@
 // What an action would land on and set off, in the shape of Go's action.Target.
 import { DIALOGS, formOf, rowOf, submits } from './context';
-import { type Control, describe } from './control';
+import { type Control, describe, valueOf } from './control';
 import { closest, deepAll, focused, lineage, tidy } from './dom';
 import { nameOf } from './names';
 import { numberOwner } from './observe';
@@ -12,6 +12,7 @@ const MAX_SURROUNDING_RUNS = 120;
 // Enough for the guard to tell that the surroundings are a whole page, which it does not judge by.
 const MAX_PAGE_LINES = 61;
 const MAX_NAME_RUNS = 60;
+const MAX_CHOICES = 200;
 const MAX_BESIDE = 12;
 const MAX_BESIDE_DEPTH = 4;
 const BUTTONS = 'button,[role=button],input[type=button],input[type=submit]';
@@ -26,6 +27,7 @@ export interface Target {
   surroundings?: string;
   scripted?: boolean;
   chosen?: string[];
+  choices?: string[];
   beside?: string[];
   headsColumn?: boolean;
   /** The focus is inside this frame. */
@@ -88,6 +90,17 @@ function chosenFor(button: Element): string[] {
   return [...lists].slice(0, MAX_BESIDE).flatMap(list => (list.multiple ? [] : tidy(list.selectedOptions[0]?.label)));
 }
 
+/** What a form is set to, when one screen does not show it all. A flow must know what its lesson sent. */
+function choicesFor(button: Element): string[] | undefined {
+  const form = submits(button) ? formOf(button) : null;
+  const box = form && Element.prototype.getBoundingClientRect.call(form);
+  if (!box || (box.top >= 0 && box.bottom <= innerHeight)) return undefined;
+  return [...Element.prototype.querySelectorAll.call(form, 'input:checked,select')].slice(0, MAX_CHOICES).map(field => {
+    const name = nameOf(field, roleOf(field) ?? '', '');
+    return field instanceof HTMLSelectElement ? `${name}: ${valueOf(field, 'select', '')}` : name;
+  });
+}
+
 const described = (el: Element, id: number): Control => describe(el, id, true, sentencesOf(el, MAX_NAME_RUNS).join(' '));
 
 export function targetOf(el: Element, id: number, trigger: Trigger, values?: string[]): Target {
@@ -95,7 +108,7 @@ export function targetOf(el: Element, id: number, trigger: Trigger, values?: str
   const other = activated(el, trigger);
   if (other) {
     const activates = other === el ? control : described(other, number([other], false)[0] ?? 0);
-    return { control, activates, surroundings: surroundings(other), scripted: isScripted(other), chosen: chosenFor(other), headsColumn: !!closest(other, COLUMN_HEADS) };
+    return { control, activates, surroundings: surroundings(other), scripted: isScripted(other), chosen: chosenFor(other), choices: choicesFor(other), headsColumn: !!closest(other, COLUMN_HEADS) };
   }
   if (el instanceof HTMLSelectElement && values) {
     return { control, scripted: isScripted(el), chosen: [...el.options].filter(option => values.includes(option.value)).map(option => tidy(option.label)) };

@@ -206,8 +206,14 @@ func (v Values) compareParts(pattern, address, home string, anyValue bool) bool 
 		}
 		return bare(v.FillWith(want, escapeValue)) == bare(got)
 	}
+	var others bool
+	for key := range got.query {
+		_, wanted := want.query[key]
+		others = others || !wanted
+	}
 	for key, value := range want.query {
-		if other, found := got.query[key]; !found && value != anything || !same(value, other) {
+		// An open parameter may be gone, but not give way to another, as ?staff=1 does to ?active=1.
+		if other, found := got.query[key]; !found && (value != anything || others) || !same(value, other) {
 			return false
 		}
 	}

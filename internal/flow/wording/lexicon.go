@@ -10,15 +10,17 @@ const phrases = `log in=signin, sign in=signin, log on=signin, sign on=signin, l
 	log off=signout, sign up=signup, e mail=email, check out=checkout, look up=search, user name=username,
 	last name=surname, family name=surname, first name=forename, given name=forename, zip code=postcode,
 	postal code=postcode, post code=postcode, email address=email, phone number=phone, try again=error,
-	for good=permanently, for ever=permanently`
+	for good=permanently, for ever=permanently, se connecter=signin, iniciar sesion=signin, cerrar sesion=signout`
 
 // Words that stand for each other on a control. Each group's first word stands for the rest.
 const synonyms = `save store keep update apply, new add create make, edit change modify amend, delete remove erase,
 	search find lookup, go run execute, next continue proceed, open view show, choose select pick, close dismiss,
-	signin login logon, signout logout, signup register, ok okay, amount total sum, note comment memo remark,
+	signup register, ok okay, amount total sum, note comment memo remark,
 	description detail, phone telephone tel, quantity qty, customer client, postcode zip, title subject,
 	company organisation organization, setting preference, repository repo, buy purchase, finalise finalize,
-	authorise authorize, colour color`
+	authorise authorize, colour color,
+	signin login logon anmelden einloggen connexion acceder accedi entrar inloggen zaloguj войти ログイン 登录 登入 로그인,
+	signout logout abmelden ausloggen deconnexion deconnecter esci sair uitloggen wyloguj выйти ログアウト 登出 로그아웃`
 
 const filler = `a an the as for of to in on at by with and or this that these your my our its is are was were be been
 	has have it you please here optional s`
@@ -37,7 +39,7 @@ const qualifiers = `not no dont never without except all every everyone everythi
 	discount tax vat fee tip deposit credit cent percent percentage % thousand million paid
 	old current previous confirm confirmation repeat again billing shipping delivery min minimum max maximum
 	start end from until first last second secondary alternative cc bcc per daily weekly monthly yearly annual
-	admin owner limit`
+	admin owner limit later`
 
 const failures = `error fail failed failure invalid denied forbidden unauthorised unauthorized unable cannot cant
 	couldnt didnt wasnt isnt not nothing wrong exceeded exceed rejected declined refused sorry oops already required
@@ -47,12 +49,19 @@ const failures = `error fail failed failure invalid denied forbidden unauthorise
 const successes = `saved stored kept created added updated changed recorded drafted done success successful successfully
 	complete completed thank`
 
+// Any of these, in a sentence about a write, takes its success back.
+const hedges = `no not never none partly partially will would once until before yet pending awaiting almost confirm review sure
+	nicht kein keine non pas aucun aucune ninguna ningun nao nenhum nenhuma nessun nessuna niet geen ikke inte nie не`
+
+const english = `the your you has have been were are this with and it`
+
 const irregularPast = `sent=send, paid=pay, bought=buy, kept=save, made=new, withdrawn=withdraw, overwritten=overwrite`
 
 type lists struct {
 	phrases                                                 map[[2]string]string
 	synonyms, past                                          map[string]string
 	filler, generic, deeds, qualifiers, failures, successes map[string]bool
+	hedges, english                                         map[string]bool
 }
 
 var lexicon = sync.OnceValue(func() *lists {
@@ -61,13 +70,14 @@ var lexicon = sync.OnceValue(func() *lists {
 		l.phrases[[2]string(strings.Fields(phrase))] = word
 	}
 	for group := range strings.SplitSeq(synonyms, ",") {
-		words := strings.Fields(group)
+		words := Tokens(group)
 		for _, word := range words {
 			l.synonyms[word] = words[0]
 		}
 	}
 	l.filler, l.generic, l.deeds = l.set(filler), l.set(generic), l.set(deeds)
 	l.qualifiers, l.failures, l.successes = l.set(qualifiers), l.set(failures), l.set(successes)
+	l.hedges, l.english = l.set(hedges), l.set(english)
 	return l
 })
 

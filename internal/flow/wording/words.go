@@ -1,5 +1,6 @@
 // Package wording judges, without a model, whether two short texts of a page mean the same.
-// Its word lists are English. In any other language a changed word is an unknown one, which is a doubt.
+// Its word lists are English, but for sign-ins, failures and negations.
+// In any other language a changed word is an unknown one, which is a doubt.
 package wording
 
 import (

@@ -68,6 +68,8 @@ type Found struct {
 	URL   string                     `json:"url,omitempty"`
 	Title string                     `json:"title,omitempty"`
 	Data  map[string]json.RawMessage `json:"data,omitempty"`
+	// Downloads are paths of files.
+	Downloads []string `json:"downloads,omitempty"`
 	extract.Content
 }
 
@@ -95,7 +97,7 @@ func (a *Agent) Run(ctx context.Context, task flow.Task, read extract.Options) R
 	}
 	reply := Reply{
 		Status: result.Status, Stop: result.Stop, Healed: result.Healed, Metrics: result.Metrics, Flow: result.Flow, Run: result.Run,
-		Notes: result.Notes, Result: Found{URL: result.Page.URL, Title: result.Page.Title, Data: result.Data},
+		Notes: result.Notes, Result: Found{URL: result.Page.URL, Title: result.Page.Title, Data: result.Data, Downloads: result.Downloads},
 	}
 	if result.Status == flow.Done && (read.Text || read.Article || read.Tables) {
 		ctx, cancel := context.WithTimeout(ctx, max(cmp.Or(task.Timeout, flow.DefaultTimeout)-time.Since(started), time.Second))
