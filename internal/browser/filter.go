@@ -166,12 +166,13 @@ func mayBeProxys(browserError string) bool {
 }
 
 // causeOfFailedLoad is cause for a navigation, whose answer can come ahead of the event that says which hop failed.
-func (t *tab) causeOfFailedLoad(ctx context.Context, browserError string) error {
+func (t *tab) causeOfFailedLoad(ctx context.Context, loader protocol.LoaderID, browserError string) error {
 	if browserError == "" {
 		return nil
 	}
-	if mayBeProxys(browserError) {
-		_ = t.until(ctx, answerLimit, func() bool { return t.turnedAway != nil || t.loaded }) // The error page comes last.
+	if browserError != "net::ERR_ABORTED" {
+		// An error page comes last. Left to arrive during the next load, it would wipe what is known of that one.
+		_ = t.until(ctx, answerLimit, func() bool { return t.main.loader == loader })
 	}
 	return read(t.in, func() error { return t.turnedAway })
 }

@@ -39,7 +39,7 @@ func (p *performance) navigate(ctx context.Context) error {
 	}
 	result, err := pending.Wait(ctx)
 	if err == nil {
-		err = t.causeOfFailedLoad(ctx, result.ErrorText)
+		err = t.causeOfFailedLoad(ctx, result.LoaderID, result.ErrorText)
 	}
 	switch {
 	case action.RefusalReason(err) != "":
