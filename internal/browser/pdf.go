@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"strconv"
 	"strings"
 	"time"
 
@@ -36,6 +37,12 @@ func (t *tab) showsPDF() bool {
 	return response != nil && strings.HasPrefix(strings.ToLower(response.Header.Get("Content-Type")), "application/pdf")
 }
 
+// length is 0 when the server has not said.
+func (r *Response) length() int64 {
+	length, _ := strconv.ParseInt(r.Header.Get("Content-Length"), 10, 64)
+	return length
+}
+
 // readPDF returns a document without pages when the tab neither shows a PDF nor has just downloaded one.
 func (t *tab) readPDF(ctx context.Context) (state.Document, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, pdfLimit, errSlowPDF)
@@ -58,6 +65,8 @@ func (t *tab) readPDF(ctx context.Context) (state.Document, error) {
 		return t.parsePDF(ctx, shown, address, func() ([]byte, error) { return shown.blobPDF(ctx) })
 	case response == nil:
 		return state.Document{}, nil
+	case response.length() > pdf.MaxBytes:
+		return state.Document{}, pdf.ErrTooLarge
 	case response.Method != http.MethodGet:
 		return state.Document{}, errors.New("this PDF is the answer to a form, which would have to be sent again to read it. Look at it with browser_screenshot")
 	}
@@ -120,7 +129,11 @@ func (t *tab) fetchPDF(ctx context.Context, address string) ([]byte, error) {
 	loaded, err := cdp.Call(ctx, t.session, network.LoadNetworkResource, network.LoadNetworkResourceParams{
 		FrameID: t.main.id, URL: address, Options: &network.LoadNetworkResourceOptions{IncludeCredentials: true},
 	})
-	if err != nil {
+	if errors.Is(err, errSlowPDF) {
+		// Nothing else stops a load that has no end, and the browser keeps all of it in memory.
+		t.in.update(func() { t.close(errTabClosed) })
+		return nil, fmt.Errorf("%w, so its tab was closed", err)
+	} else if err != nil {
 		return nil, fmt.Errorf("could not fetch the PDF: %w", err)
 	}
 	resource := loaded.Resource

@@ -18,7 +18,7 @@ var disabledFeatures = []string{
 	// The browser's own pages and services, which cost start-up time or contact its maker.
 	"Translate", "OptimizationHints", "MediaRouter", "DialMediaRouteProvider", "GlobalMediaControls", "LensOverlay",
 	"AutofillServerCommunication", "CertificateTransparencyComponentUpdater", "PreloadTopChromeWebUI",
-	"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "InitialWebUI", "WebUIReloadButton",
+	"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "InitialWebUI", "WebUIReloadButton", "LogOnDeviceMetricsOnStartup",
 	// An http address is opened as it was asked for.
 	"HttpsUpgrades",
 }

@@ -31,6 +31,9 @@ func (f Flow) Check() error {
 	if len(f.Steps) == 0 || len(f.Steps) > MaxSteps {
 		return fmt.Errorf("steps: there are %d, and a flow has from 1 to %d", len(f.Steps), MaxSteps)
 	}
+	if err := checkCounts(len(f.Inputs), len(f.Outputs)); err != nil {
+		return err
+	}
 	known := f.InputNames()
 	for _, name := range known {
 		if err := checkName(name); err != nil {
@@ -58,6 +61,13 @@ func (f Flow) Check() error {
 		if err := checkPlaces(known, f.Outputs[name]); err != nil {
 			return fmt.Errorf("outputs.%s: %w", name, err)
 		}
+	}
+	return nil
+}
+
+func checkCounts(inputs, outputs int) error {
+	if max(inputs, outputs) > MaxSteps {
+		return fmt.Errorf("there are %d inputs and %d outputs, and a flow has at most %d of each", inputs, outputs, MaxSteps)
 	}
 	return nil
 }

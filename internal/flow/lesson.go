@@ -80,6 +80,9 @@ func checkLesson(lesson Lesson) error {
 	if len(lesson.Goal) > MaxGoalBytes {
 		return fmt.Errorf("the goal is longer than %d bytes", MaxGoalBytes)
 	}
+	if err := checkCounts(len(lesson.Inputs), len(lesson.Outputs)); err != nil {
+		return err
+	}
 	for _, name := range sortedKeys(lesson.Inputs) {
 		value := lesson.Inputs[name]
 		if err := checkName(name); err != nil {

@@ -29,6 +29,9 @@ func (r *records) read() (cells []string, line int, err error) {
 	rest := r.take()
 	line = r.next
 	for more := true; more; {
+		if len(cells) == maxColumns {
+			return nil, line, fmt.Errorf("line %d: %w", line, errWide)
+		}
 		var cell string
 		opened := strings.TrimLeftFunc(rest, r.isPadding)
 		if !strings.HasPrefix(opened, `"`) {

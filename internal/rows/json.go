@@ -59,6 +59,9 @@ func (t *Table) readObject(decoder *json.Decoder, line int) error {
 	var names header
 	var members []any
 	for decoder.More() {
+		if len(names) == maxColumns {
+			return errWide
+		}
 		name, err := decoder.Token()
 		if err != nil {
 			return err

@@ -22,7 +22,12 @@ const (
 	MaxRows       = 250_000
 	MaxFileBytes  = 256 << 20
 	MaxValueBytes = 1 << 20
+	// A spreadsheet has no more columns than this, and may pad its rows to a million lines.
+	maxColumns = 16_384
+	maxLines   = 5_000_000
 )
+
+var errWide = fmt.Errorf("a row has more than %d columns", maxColumns)
 
 // Options settle what a file leaves open.
 type Options struct {
@@ -104,6 +109,9 @@ func readText(file io.Reader, encoding string) (text string, marked bool, err er
 	text = string(decoded)
 	if !strings.Contains(strings.TrimRight(text, "\r\n"), "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
+	}
+	if strings.Count(text, "\n") > maxLines {
+		return "", false, fmt.Errorf("the file has more than %d lines; split it", maxLines)
 	}
 	number := 0
 	for line := range strings.Lines(text) {

@@ -3,6 +3,7 @@ import { allTables } from '../reader/tables';
 
 const MAX_DEPTH = 12;
 const MAX_ELEMENT_CHARS = 2000;
+const MAX_CHARS = 10_000_000;
 
 function element(el: Element): unknown {
   const tables = el.localName === 'table' || el.hasAttribute('role') ? allTables() : [];
@@ -29,4 +30,8 @@ function plain(value: unknown, path: unknown[]): unknown {
 }
 
 /** A function is called, since agents that know other tools write queries as functions. */
-export const toJSON = (value: unknown): string => JSON.stringify(plain(typeof value === 'function' ? value() : value, []));
+export function toJSON(value: unknown): string {
+  const json = JSON.stringify(plain(typeof value === 'function' ? value() : value, []));
+  if (json.length > MAX_CHARS) throw new RangeError(`the result has ${json.length} characters, and the limit is ${MAX_CHARS}. Ask for less, or for a slice`);
+  return json;
+}

@@ -1,0 +1,33 @@
+package tasks_test
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/pilothouse-dev/pilothouse/internal/browsertest"
+)
+
+func TestACallPastALimitIsRefusedAndTheNextOneWorks(t *testing.T) {
+	site := browsertest.NewSite(t, map[string]string{"/": `<input aria-label=Name>`})
+	site.HandleFunc("/huge.pdf", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Length", "300000000")
+		fmt.Fprint(w, "%PDF-1.4", strings.Repeat(" ", 1<<16))
+		<-r.Context().Done()
+	})
+	many := args{}
+	for i := range 501 {
+		many[fmt.Sprint("name", i)] = fmt.Sprint(i)
+	}
+	a := browsertest.NewAgent(t, shared)
+	a.Open(site.URL)
+	a.Fails("save_flow", args{"name": "job", "inputs": many}, "at most 500 of each")
+	a.Fails("save_flow", args{"name": "job", "outputs": many}, "at most 500 of each")
+	a.Fails("query", args{"expression": `'x'.repeat(1e7)`}, "the limit is 10000000")
+	a.Type("Name", "Ann")
+
+	browsertest.NeedsFullBrowser(t)
+	a.Open(site.URL + "/huge.pdf")
+	a.Fails("get_text", nil, "larger than 200 MB")
+}
