@@ -15,6 +15,8 @@ const (
 	dragSteps = 5
 	// liftPixels is past the distance at which pages take a press for a drag.
 	liftPixels = 12
+	// maxDragPixels is far past any screen. The browser never answers a move that is out of its range.
+	maxDragPixels = 100_000
 )
 
 func (t *tab) followDrags() {
@@ -66,6 +68,9 @@ func (p *performance) destination(ctx context.Context) (func(grab aim) (aim, err
 	}
 	if p.To == "" {
 		x, y := *cmp.Or(p.X, new(0.0)), *cmp.Or(p.Y, new(0.0))
+		if max(x, -x, y, -y) > maxDragPixels {
+			return nil, action.Refuse(action.NotAllowed, `arguments "x" and "y" may be at most %d pixels.`, maxDragPixels)
+		}
 		return func(grab aim) (aim, error) { return aim{X: grab.X + x, Y: grab.Y + y}, nil }, nil
 	}
 	target, err := p.session.control(p.To)

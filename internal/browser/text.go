@@ -75,6 +75,9 @@ func (t *tab) text(ctx context.Context) (string, error) {
 
 func plainText(page state.Page) string {
 	var text strings.Builder
+	if page.Truncated {
+		text.WriteString("[Incomplete: the page is too large or too deep to read whole. Pass a selector for a part of it.]\n")
+	}
 	for _, line := range page.Lines {
 		for i, part := range line.Parts {
 			if i > 0 && part.Cell {

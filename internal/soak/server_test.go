@@ -19,6 +19,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/pilothouse-dev/pilothouse/internal/chrome"
 	"github.com/pilothouse-dev/pilothouse/internal/cli"
 )
 
@@ -86,8 +87,14 @@ func startServer(t *testing.T, host string) *server {
 	defer theirAnswers.Close()
 	s.questions, s.answers = questions, json.NewDecoder(answers)
 	s.cmd.Dir, s.cmd.Stderr, s.cmd.ExtraFiles = t.TempDir(), os.Stderr, []*os.File{theirQuestions, theirAnswers}
+	// The page may then collect its garbage.
+	program := filepath.Join(s.cmd.Dir, "chromium")
+	script := fmt.Sprintf("#!/bin/sh\nexec %q --js-flags=--expose-gc \"$@\"\n", must(chrome.Find(os.Getenv("PILOTHOUSE_CHROME"), "", true)))
+	if err := os.WriteFile(program, []byte(script), 0o700); err != nil {
+		t.Fatal(err)
+	}
 	s.cmd.Env = append(os.Environ(), "TMPDIR="+s.temp, "PILOTHOUSE_HOME="+s.cmd.Dir, "PILOTHOUSE_HEADLESS=1",
-		"PILOTHOUSE_ALLOWED_HOSTS="+host, "PILOTHOUSE_ADBLOCK_LISTS=none")
+		"PILOTHOUSE_ALLOWED_HOSTS="+host, "PILOTHOUSE_ADBLOCK_LISTS=none", "PILOTHOUSE_CHROME="+program)
 	client := mcp.NewClient(&mcp.Implementation{Name: "soak"}, nil)
 	s.ClientSession = must(client.Connect(t.Context(), &mcp.CommandTransport{Command: s.cmd, TerminateDuration: time.Minute}, nil))
 	t.Cleanup(func() { _ = s.Close() })
@@ -128,6 +135,11 @@ func megabytes(line string, ids ...int) (sum float64) {
 		sum += kilobytes / 1024
 	}
 	return sum
+}
+
+// browserMegabytes leaves out mapped files, whose share depends on what other browsers run.
+func (s *server) browserMegabytes() float64 {
+	return megabytes("Pss_Anon", s.browser()...) + megabytes("Pss_Shmem", s.browser()...)
 }
 
 func (s *server) openFiles() int {

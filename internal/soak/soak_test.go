@@ -101,7 +101,9 @@ func (a *agent) travel() {
 // figures are in the order of figureNames.
 type figures [6]float64
 
-var figureNames = [len(figures{})]string{"ms a step", "server heap MB", "server RSS MB", "browser MB", "goroutines", "open files"}
+const browserFigure = 3
+
+var figureNames = [len(figures{})]string{"ms a step", "server heap MB", "server RSS MB", browserFigure: "browser MB", "goroutines", "open files"}
 
 // measure runs the last rounds before a mark.
 func (a *agent) measure(round func(*agent)) (median figures) {
@@ -112,8 +114,7 @@ func (a *agent) measure(round func(*agent)) (median figures) {
 		v := a.vitals()
 		for i, value := range (figures{
 			a.spent.Seconds() * 1000 / roundSteps, float64(v.Heap) / (1 << 20), megabytes("Rss", a.cmd.Process.Pid),
-			// The share of mapped files would depend on what other browsers run.
-			megabytes("Pss_Anon", a.browser()...) + megabytes("Pss_Shmem", a.browser()...), float64(v.Goroutines), float64(a.openFiles()),
+			a.browserMegabytes(), float64(v.Goroutines), float64(a.openFiles()),
 		}) {
 			samples[i] = append(samples[i], value)
 		}
@@ -122,6 +123,15 @@ func (a *agent) measure(round func(*agent)) (median figures) {
 		median[i] = slices.Sorted(slices.Values(samples[i]))[windowRounds/2]
 	}
 	return median
+}
+
+// collected is the browser's memory without its garbage, which comes and goes in waves of thousands of steps.
+func (a *agent) collected() float64 {
+	steps := a.steps
+	a.click(a.call("snapshot", nil, "Collect"), "Collect", "Collected")
+	a.steps = steps
+	time.Sleep(2 * time.Second) // Other threads hand the memory back, and nothing says when they have.
+	return a.browserMegabytes()
 }
 
 func soak(t *testing.T, round func(*agent)) {
@@ -140,10 +150,15 @@ func soak(t *testing.T, round func(*agent)) {
 		for a.steps < mark-windowRounds*roundSteps {
 			round(a)
 		}
-		if last = a.measure(round); mark == markSteps {
+		last = a.measure(round)
+		t.Logf("%6d %14.2f", a.steps, last)
+		if mark == markSteps || mark == *steps {
+			last[browserFigure] = a.collected()
+			t.Logf("       the browser holds %.2f MB once its garbage is collected", last[browserFigure])
+		}
+		if mark == markSteps {
 			first = last
 		}
-		t.Logf("%6d %14.2f", a.steps, last)
 	}
 	for i, name := range figureNames {
 		if last[i] > first[i]*allowed {

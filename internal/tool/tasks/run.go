@@ -82,7 +82,7 @@ func (a *Agent) runTask(ctx context.Context, args runArgs) (tool.Reply, error) {
 		ctx = browser.WithHeadless(ctx, *args.Headless)
 	}
 	reply := a.Run(ctx, task, extract.Options{Text: args.ExtractText, Article: args.ArticleMode, Evidence: args.IncludeEvidence})
-	cuts := append([]budget.Cut{budget.Shorten("page", 2000)}, extract.Cuts("result")...)
+	cuts := append([]budget.Cut{budget.Shorten("page", 2000), budget.Shorten("reason", 2000)}, extract.Cuts("result")...)
 	encoded, err := budget.Fit(reply, args.MaxResponseBytes, append(cuts, budget.Drop("page"), budget.Drop("healed"), budget.Shorten("result.data.*", 0))...)
 	return tool.Reply{Text: string(encoded), Unfinished: reply.Status != flow.Done}, err
 }
