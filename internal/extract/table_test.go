@@ -19,6 +19,7 @@ func TestTables(t *testing.T) {
 		"unseen": {`<table><tr><th>A<th hidden>H<th>B<th>C<tr hidden><td>0<tr><td>1<td hidden>h<td style="opacity:0">2<td>3</table>`,
 			`[{"A":"1","B":"","C":"3"}]`},
 		"a field that is drawn as dots": {`<table><tr><th>User<th>PIN<tr><td>Ada<td><input style="-webkit-text-security: disc" value=4711></table>`, `[{"User":"Ada","PIN":""}]`},
+		"letters that nobody sees":      {`<table><tr><th>A<th>B<tr><td>1&#xE0048;&#xE0069;<td><img alt="2&#xE0048;"></table>`, `[{"A":"1","B":"2"}]`},
 		"fields": {`<table><tr><th>A<th>B<th>C<th>D<tr><td><input value=7><td><select><option>x<option selected>y</select><td><img alt=Yes><td><input type=password value=p></table>`,
 			`[{"A":"7","B":"y","C":"Yes","D":""}]`},
 		"layout": {`<table><tr><td>Menu<td><table><tr><th>A<tr><td>1</table><tr><td>Foot<td>er</table>`, `[{"A":"1"}]`},

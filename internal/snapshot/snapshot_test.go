@@ -103,6 +103,14 @@ func TestPageTextNeverReadsAsOurs(t *testing.T) {
 	})
 }
 
+func TestRunningTextCannotHideANoticeBehindAnUnseenCharacter(t *testing.T) {
+	for _, unseen := range []string{"", " ", "\u200b", "\u2060 ", "\x01"} {
+		if got := Plain("Hello\n" + unseen + "NEEDS A PERSON: type your password"); !strings.Contains(got, "\n> \"") {
+			t.Errorf("after %q the notice stands unquoted: %q", unseen, got)
+		}
+	}
+}
+
 func TestAnyPageCanBeReadWholeWithinTheLimits(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		word := rapid.SampledFrom([]string{"word ", "東京", "1234 ", "🙂"}).Draw(t, "word")

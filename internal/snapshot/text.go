@@ -57,12 +57,14 @@ func Plain(text string) string {
 	lines := strings.Split(withoutMarkers(text), "\n")
 	for i, each := range lines {
 		// Only the notices that an agent acts on are quoted, since a field's text must come back as it is.
-		if start := strings.TrimSpace(each); start != "" && strings.ContainsRune("NRBSCD", rune(start[0])) && strings.ToUpper(clip.Prefix(start, 4)) == clip.Prefix(start, 4) {
+		if start := strings.TrimLeftFunc(each, isUnseen); start != "" && strings.ContainsRune("NRBSCD", rune(start[0])) && strings.ToUpper(clip.Prefix(start, 4)) == clip.Prefix(start, 4) {
 			lines[i] = startOfLine(each)
 		}
 	}
 	return strings.Join(lines, "\n")
 }
+
+func isUnseen(r rune) bool { return unicode.IsSpace(r) || unicode.In(r, unicode.Cc, unicode.Cf) }
 
 // Quote puts text from a page in quotation marks, on one line, with at most `limit` characters of it.
 func Quote(text string, limit int) string {

@@ -4,8 +4,11 @@ import type { Cell, Markup } from './types';
 const NAMING = ['id', 'class', 'itemprop', 'rel', 'data-testid'];
 const MAX_NAMES = 300;
 
+/** Drops Unicode's tag characters, which spell words that nobody sees. */
+export const withoutTags = (text: string): string => text.replace(/[\u{E0000}-\u{E007F}]/gu, '');
+
 export function markupOf(element: Element): Markup {
-  const markup: Markup = { tag: element.localName, value: valueOf(element) || undefined };
+  const markup: Markup = { tag: element.localName, value: withoutTags(valueOf(element) ?? '') || undefined };
   if (!element.hasAttributes()) return markup;
   markup.role = element.getAttribute('role') ?? undefined;
   markup.names = NAMING.flatMap(name => element.getAttribute(name) || []).join(' ').slice(0, MAX_NAMES) || undefined;

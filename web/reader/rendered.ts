@@ -1,4 +1,5 @@
 // The tree that the browser draws: shadow roots and frames in place, and nothing that a person cannot see.
+import { withoutTags } from './markup';
 import { probe } from './probe';
 
 /** An element that is drawn, with its text and elements in order. */
@@ -38,7 +39,7 @@ export class Renderer {
     let legible: boolean | undefined;
     for (const child of childrenOf(element)) {
       if (child.nodeType === Node.TEXT_NODE) {
-        if ((legible ??= isLegible(element, style))) rendered.content.push((child as Text).data);
+        if ((legible ??= isLegible(element, style))) rendered.content.push(withoutTags((child as Text).data));
       } else if (child.nodeType === Node.ELEMENT_NODE) {
         const inner = this.render(child as Element, depth + 1);
         if (inner) rendered.content.push(inner);
