@@ -4,8 +4,6 @@ package browser
 import (
 	"context"
 	"errors"
-	"path/filepath"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -100,8 +98,7 @@ func (b *Browser) start(ctx context.Context) (*instance, error) {
 		headless = b.options.Headless
 	}
 	launch := chrome.Options{Headless: headless && b.options.Attach == ""}
-	forSandboxes := ctx.Value(sandboxKey{}) != nil
-	if forSandboxes {
+	if ctx.Value(sandboxKey{}) != nil {
 		// The one spare process belongs to one context, and is replaced each time that another navigates.
 		launch.DisabledFeatures = []string{"SpareRendererForSitePerProcess"}
 	}
@@ -110,9 +107,6 @@ func (b *Browser) start(ctx context.Context) (*instance, error) {
 		return nil, err
 	}
 	in, err := newInstance(ctx, b, process, launch.Headless)
-	if hasToolbar := !strings.Contains(filepath.Base(launch.Path), "headless"); err == nil && launch.Headless && hasToolbar && !forSandboxes {
-		err = in.cover(ctx)
-	}
 	if err != nil {
 		return nil, errors.Join(err, process.Close())
 	}

@@ -49,8 +49,7 @@ func (s *Session) openTab(ctx context.Context) (t *tab, err error) {
 	defer in.update(func() { in.creating-- })
 	// Once it is asked for, the tab must find its owner even if the call is cancelled.
 	ctx = context.WithoutCancel(ctx)
-	behind := in.headless && s.context == ""
-	created, err := command(ctx, in, target.CreateTarget, target.CreateTargetParams{URL: blank, BrowserContextID: s.context, Background: &behind})
+	created, err := command(ctx, in, target.CreateTarget, target.CreateTargetParams{URL: blank, BrowserContextID: s.context})
 	if err != nil {
 		return nil, fmt.Errorf("opening a tab: %w", err)
 	}
@@ -128,17 +127,10 @@ func (s *Session) tabCalled(id string) (*tab, error) {
 
 // show makes a tab the current one, and the one that a person watching the window sees.
 func (s *Session) show(t *tab) {
-	if s.current != t && !t.in.headless {
+	if s.current != t {
+		s.current = t
 		cdp.Send(t.in.root, target.ActivateTarget, target.ActivateTargetParams{TargetID: t.target})
 	}
-	s.current = t
-}
-
-// cover opens a blank tab for the others to stay behind. Even a hidden browser redraws its toolbar for the tab in
-// front, which is a tenth of the work of each load. A minimised window would stop the pages' own drawing.
-func (in *instance) cover(ctx context.Context) error {
-	_, err := command(ctx, in, target.CreateTarget, target.CreateTargetParams{URL: blank})
-	return err
 }
 
 func refuseUnderDialog(t *tab) error {
