@@ -78,6 +78,12 @@ func (a *App) OpenTab() *step.Runner {
 	return runner
 }
 
+// ReadingTab is OpenTab for one that only reads, and so stays behind the agents' tabs.
+func (a *App) ReadingTab() *step.Runner {
+	runner, _ := a.NewRunner(browser.SessionOptions{OnlyReads: true})
+	return runner
+}
+
 // Memory returns the flows and runs of the home folder.
 func (a *App) Memory() flow.Memory { return memory.NewSQLite(a.Store) }
 

@@ -114,6 +114,6 @@ func (c *Client) Close() error {
 func (c *Client) researchTool() tool.Definition {
 	return researching.Tool(func() *step.Runner {
 		c.Session.Hold()
-		return c.app.OpenTab()
+		return c.app.ReadingTab()
 	})
 }

@@ -17,6 +17,8 @@ import (
 type SessionOptions struct {
 	// Isolated gives it cookies and storage of its own. Otherwise it shares the profile's.
 	Isolated bool
+	// OnlyReads says that it presses nothing, so that its tabs need no window of their own.
+	OnlyReads bool
 }
 
 // Session is one agent's tabs. It takes one call at a time.

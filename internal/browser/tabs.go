@@ -49,7 +49,7 @@ func (s *Session) openTab(ctx context.Context) (t *tab, err error) {
 	defer in.update(func() { in.creating-- })
 	// Once it is asked for, the tab must find its owner even if the call is cancelled.
 	ctx = context.WithoutCancel(ctx)
-	created, err := command(ctx, in, target.CreateTarget, target.CreateTargetParams{URL: blank, BrowserContextID: s.context})
+	created, err := command(ctx, in, target.CreateTarget, read(in, s.newTarget))
 	if err != nil {
 		return nil, fmt.Errorf("opening a tab: %w", err)
 	}
@@ -65,6 +65,18 @@ func (s *Session) openTab(ctx context.Context) (t *tab, err error) {
 		_, err = await(ctx, t, t.prepared, navigationLimit)
 	}
 	return t, err
+}
+
+// newTarget keeps one session's tab from going behind another's. A tab that is behind is not drawn, so its
+// animations get one frame a second, and a press may miss its cross-site frames.
+func (s *Session) newTarget() target.CreateTargetParams {
+	params := target.CreateTargetParams{URL: blank, BrowserContextID: s.context}
+	for _, t := range s.in.tabs {
+		if other := t.owner; other != nil && other != s && other.context == s.context && !other.options.OnlyReads {
+			params.Background, params.NewWindow = new(s.options.OnlyReads), new(!s.options.OnlyReads)
+		}
+	}
+	return params
 }
 
 // adopt makes a tab the session's. `from` is the tab whose next outcome tells of it.

@@ -70,7 +70,7 @@ func (o *researchOptions) run(cmd *cobra.Command, a *app.App) error {
 	asJSON := o.asJSON || o.request.SmokeMode || o.request.MaxResponseBytes != 0
 	o.request.MaxResponseBytes = cmp.Or(o.request.MaxResponseBytes, unlimitedBytes)
 	bar := progressBar(cmd.ErrOrStderr())
-	researcher := research.Researcher{OpenTab: a.OpenTab, Progress: func(read, wanted int) {
+	researcher := research.Researcher{OpenTab: a.ReadingTab, Progress: func(read, wanted int) {
 		bar.Describe("Reading articles")
 		bar.ChangeMax(wanted)
 		_ = bar.Set(read) // A bar that cannot be drawn is no reason to stop.
