@@ -72,3 +72,29 @@ func TestClosedRootsWithinClosedRootsAreRead(t *testing.T) {
 	agent.Click("Deep")
 	site.Saw(t, "1")
 }
+
+func TestWhatWasNotReadIsNotSaidToBeAbsent(t *testing.T) {
+	const deep = `<div id=inner>Top</div><script>let el = inner;
+		for (let i = 0; i < 650; i++) el = el.appendChild(document.createElement('div'));
+		el.append('Buried')</script>`
+	each(t, map[string]string{"the page": deep, "a frame": `<iframe src=/frame></iframe>`}, func(t *testing.T, page string) {
+		agent, _ := open(t, page, "/frame", deep)
+		agent.Call("find", args{"query": "Buried"})
+		agent.Sees("CUT: the page is too large")
+		agent.Call("get_text", nil)
+		agent.Sees(`^\[Incomplete.*\nTop`)
+		agent.Fails("wait", args{"text": "Buried", "gone": true}, "too large")
+	})
+}
+
+func TestThousandsOfOptionsAreSelected(t *testing.T) {
+	agent, site := open(t, `<select multiple aria-label=Port onchange="hit(this.selectedOptions.length)">`+numbered(6000, "<option>Quay %d")+`</select>`)
+	agent.Call("select", args{"ref": agent.Ref("Port"), "values": strings.Split(numbered(3000, "quay %d,")+"Quay 5999", ",")})
+	site.Saw(t, "3001")
+}
+
+func TestEachOfManyControlsKnowsItsHeading(t *testing.T) {
+	agent, _ := open(t, numbered(600, "<h2>Part %d</h2><button>Open</button>"))
+	agent.Call("find", args{"query": "open part 590"})
+	agent.Sees(`^\[e\d+\]<button>Open · in "Part 590"$`)
+}

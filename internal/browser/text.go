@@ -9,6 +9,9 @@ import (
 	"github.com/pilothouse-dev/pilothouse/state"
 )
 
+// tooLarge heads a text that lacks a part of its page.
+const tooLarge = "[Incomplete: the page is too large or too deep to read whole. Pass a selector for a part of it.]\n"
+
 type textSource struct {
 	ID   int    `json:"id"`
 	Kind string `json:"kind"`
@@ -76,7 +79,7 @@ func (t *tab) text(ctx context.Context) (string, error) {
 func plainText(page state.Page) string {
 	var text strings.Builder
 	if page.Truncated {
-		text.WriteString("[Incomplete: the page is too large or too deep to read whole. Pass a selector for a part of it.]\n")
+		text.WriteString(tooLarge)
 	}
 	for _, line := range page.Lines {
 		for i, part := range line.Parts {

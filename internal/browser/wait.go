@@ -25,8 +25,15 @@ func (p *performance) wait(ctx context.Context) error {
 	for start := time.Now(); ; {
 		began := time.Now()
 		text, err := p.tab.text(ctx)
-		if err != nil || strings.Contains(fold(text), fold(p.Text)) != p.Gone {
+		if err != nil {
 			return err
+		}
+		text, partial := strings.CutPrefix(text, tooLarge)
+		switch found := strings.Contains(fold(text), fold(p.Text)); {
+		case partial && !found:
+			return fmt.Errorf("the page is too large to read whole, so it is not known whether it has the text %q. Use browser_query", p.Text)
+		case found != p.Gone:
+			return nil
 		}
 		if time.Since(start) >= limit {
 			return fmt.Errorf("after %v the text %q is %s on the page", limit, p.Text, map[bool]string{true: "still", false: "not"}[p.Gone])

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -179,7 +180,7 @@ func (r *run) perform(ctx context.Context, s Step, aimed aim) error {
 		}
 		return next(ctx, live)
 	}
-	done, err := r.browser.Behind(check).Do(ctx, aimed.action, wholePage)
+	done, err := r.browser.Behind(check).Do(ctx, aimed.action, cmp.Or(r.view, wholePage))
 	switch {
 	case vetoed != nil:
 		return vetoed

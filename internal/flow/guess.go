@@ -25,6 +25,9 @@ func (r *run) guess(ctx context.Context) error {
 	if r.task.Reads && len(wording.Of(in.unknown).Deeds()) == 0 && !asksToAct(in.unknown) {
 		in.unknown = ""
 	}
+	if r.task.Reads && in.unknown == "" && !in.signIn && !in.search && !in.fill {
+		r.view = state.View{Scope: state.Around, Traits: true} // The caller reads the page in its own way.
+	}
 	if given := r.inputs["url"]; given != "" && in.url != "" && given != in.url {
 		return fmt.Errorf("the goal names %s, and the input another address", in.url)
 	}

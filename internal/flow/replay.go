@@ -29,6 +29,8 @@ type run struct {
 	savedOrigin string
 	// guessing is set when the steps come from a heuristic or a planner.
 	guessing bool
+	// view is set when no step needs the whole page.
+	view state.View
 
 	// at counts the current step from 1.
 	at      int

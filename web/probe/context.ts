@@ -1,7 +1,7 @@
 // Where a control stands: its row, its section and its form.
 import { firstWhere } from './beyond';
 import { height } from './box';
-import { classesOf, closest, hasWords, lineage, parentOf, tidy } from './dom';
+import { classesOf, closest, hasWords, lineage, parentOf, precedes, tidy } from './dom';
 import { memo } from './memo';
 import { ariaLabel, labelText } from './names';
 import { CONTROLS, FIELDS, roleOf } from './roles';
@@ -74,7 +74,7 @@ const headingsIn = memo((root: Node) => [...(root as ParentNode).querySelectorAl
 /** The nearest heading before an element that is not the title of some other card, row or side bar. */
 function headingBefore(el: Element): Element | undefined {
   const headings = headingsIn(el.getRootNode());
-  const low = firstWhere(headings.length, i => !(el.compareDocumentPosition(headings[i] as Element) & Node.DOCUMENT_POSITION_PRECEDING));
+  const low = firstWhere(headings.length, i => !precedes(headings[i] as Element, el));
   const dialog = el.closest(DIALOGS);
   const heading = headings.slice(Math.max(low - 30, 0), low).findLast(each => {
     const [owner, visible] = headingFacts(each);

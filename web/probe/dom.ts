@@ -19,7 +19,7 @@ export function parentOf(node: Node): Element | null {
   const shadow = shadowOf(parent);
   if (!shadow) return parent;
   // A closed root does not tell its host's children which slot they are in.
-  return (node as Element).assignedSlot ?? [...shadow.querySelectorAll('slot')].find(slot => slot.assignedNodes().includes(node)) ?? parent;
+  return (node as Element).assignedSlot ?? [...shadow.querySelectorAll('slot')].find(slot => successors(slot).has(node)) ?? parent;
 }
 
 /** An element and then its ancestors. */
@@ -32,6 +32,17 @@ export function lineage(start: Element | null): Element[] {
 export function closest(start: Element | null, selector: string): Element | undefined {
   if (start?.getRootNode() === document && !start.assignedSlot) return start.closest(selector) ?? undefined;
   return lineage(start).find(el => el.matches(selector));
+}
+
+const MAX_COMPARISONS = 2000;
+const comparisonsIn = memo<Node, { count: number }>(() => ({ count: 0 }));
+const placesIn = memo((root: Node) => new Map(Array.from((root as ParentNode).querySelectorAll('*'), (el, i) => [el, i])));
+
+/** For two elements of one tree. The browser's comparison goes through their siblings, so many are cheaper by number. */
+export function precedes(first: Element, second: Element): boolean {
+  const root = second.getRootNode();
+  if (comparisonsIn(root).count++ < MAX_COMPARISONS) return !!(second.compareDocumentPosition(first) & Node.DOCUMENT_POSITION_PRECEDING);
+  return (placesIn(root).get(first) ?? 0) < (placesIn(root).get(second) ?? 0);
 }
 
 export const within = (inner: Element | null, outer: Element): boolean => lineage(inner).includes(outer);

@@ -37,6 +37,8 @@ export class Lines {
   private last: Box | undefined;
   private broken = false;
   private itemStarts = false;
+  /** Kept beside the text, since reading the end of a growing string copies it. */
+  private afterSpace = false;
 
   constructor(tokens: Token[], describe: (token: ControlToken) => Control) {
     for (const token of tokens) {
@@ -115,7 +117,8 @@ export class Lines {
 
   private space(): void {
     const part = this.line?.parts.at(-1);
-    if (part?.text && !part.text.endsWith(' ')) part.text += ' ';
+    if (part?.text && !this.afterSpace) part.text += ' ';
+    this.afterSpace = true;
   }
 
   private text(text: string, box: Box): void {
@@ -123,7 +126,8 @@ export class Lines {
     const { parts } = this.lineFor(box);
     const part = parts.at(-1);
     if (part?.text === undefined) parts.push({ text });
-    else part.text += part.text.endsWith(' ') ? text.replace(/^ /, '') : text;
+    else part.text += this.afterSpace ? text.replace(/^ /, '') : text;
+    this.afterSpace = text.endsWith(' ');
   }
 
   private control(control: Control, box: Box): void {

@@ -13,14 +13,15 @@ const MAX_LABEL_CHARS = 60;
 
 const fold = (text: string): string => tidy(text).toLowerCase();
 
-/** The items that fit best: by exact label, then by value, then whatever the case. */
-function best<Item>(items: Item[], wanted: string, labels: (item: Item) => string[], value: (item: Item) => string | null): Item[] {
-  const tests = [
-    (item: Item) => labels(item)[0] === tidy(wanted),
-    (item: Item) => value(item) === wanted,
-    (item: Item) => labels(item).some(label => fold(label) === fold(wanted)),
-  ];
-  return tests.map(test => items.filter(test)).find(found => found.length) ?? [];
+/** Returns a search for the items that fit best: by exact label, then by value, then whatever the case. */
+function searchIn<Item>(items: Item[], labels: (item: Item) => string[], value: (item: Item) => string | null): (wanted: string) => Item[] {
+  const keys = (label: string, value: string | null, all: string[]): string[] => [`label ${label}`, ...(value === null ? [] : [`value ${value}`]), ...new Set(all.map(each => `folded ${fold(each)}`))];
+  const entries = items.flatMap(item => {
+    const all = labels(item);
+    return keys(all[0] ?? '', value(item), all).map(key => ({ key, item }));
+  });
+  const index = Map.groupBy(entries, entry => entry.key);
+  return wanted => keys(tidy(wanted), wanted, [wanted]).map(key => index.get(key)).find(Boolean)?.map(entry => entry.item) ?? [];
 }
 
 function noSuchOption(wanted: string, labels: string[]): Refusal {
@@ -37,8 +38,9 @@ export async function choose(select: HTMLSelectElement, values: string[]): Promi
   if (!select.multiple && values.length !== 1) throw new Refusal('wrong kind', `takes one option, not ${values.length}`);
   await reveal(select);
   const options = [...select.options].filter(option => !option.hidden);
+  const search = searchIn(options, option => [tidy(option.label)], option => option.value);
   const picks = new Set(values.map(value => {
-    const found = best(options, value, option => [tidy(option.label)], option => option.value);
+    const found = search(value);
     const [option] = found;
     if (!option) throw noSuchOption(value, options.map(each => tidy(each.label)));
     if (found.some(other => other.value !== option.value)) {
@@ -107,7 +109,7 @@ export function prepareSearch(control: Element): boolean {
 /** The option to press in an open dropdown. */
 export function findOption(control: Element, wanted: string): Element {
   const options = offered(control);
-  const found = best(options, wanted, el => [visibleText(el), ...textRuns(el, 1)], el => el.getAttribute('data-value'));
+  const found = searchIn(options, el => [visibleText(el), ...textRuns(el, 1)], el => el.getAttribute('data-value'))(wanted);
   const [option] = found;
   if (!option) throw noSuchOption(wanted, options.slice(0, 500).map(el => visibleText(el)));
   if (found.length > 1) throw new Refusal('no such option', `has ${found.length} options called ${JSON.stringify(wanted)}; click the right one`);

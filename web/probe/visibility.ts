@@ -82,6 +82,8 @@ const paperOf = memo((el: Element): [Element | null, string] => {
   return parent ? paperOf(parent) : [null, window === top && styleOf(el).colorScheme === 'normal' ? 'rgb(255, 255, 255)' : CLEAR];
 });
 
+const holdsPicture = memo((el: Element) => !!el.querySelector('img,video,canvas,picture'));
+
 /** Text in the colour of its background, with no picture or other layer that could lie between the two. */
 function blendsIn(el: Element, ink: number[]): boolean {
   const [owner, colour] = paperOf(el);
@@ -90,7 +92,7 @@ function blendsIn(el: Element, ink: number[]): boolean {
   for (const each of lineage(el)) {
     const { style, position, display } = lookOf(each);
     if (style.backgroundImage !== 'none' || (each !== owner && (position !== 'static' || display === 'grid'))) return false;
-    if (each === owner) return !each.querySelector('img,video,canvas,picture') || position === 'static';
+    if (each === owner) return position === 'static' || !holdsPicture(each);
   }
   return true;
 }
@@ -107,6 +109,8 @@ export const legible = memo((el: Element): boolean => {
   return style.textShadow !== 'none' || parseFloat(style.webkitTextStrokeWidth) > 0 || lineage(el).slice(0, 3).some(each => styleOf(each).backgroundClip === 'text');
 });
 
+const endsOf = (text: string): string => (text.length > 2 * MAX_VISIBLE_TEXT ? `${text.slice(0, MAX_VISIBLE_TEXT)}…${text.slice(-MAX_VISIBLE_TEXT)}`.toWellFormed() : text);
+
 type Skip = (el: Element) => boolean;
 
 /**
@@ -116,7 +120,7 @@ type Skip = (el: Element) => boolean;
 function readText(el: Element, skip: Skip | undefined, take: (text: string, gap?: true) => boolean): boolean {
   for (let child = firstChildOf(el); child; child = nextAfter(child, el)) {
     if (child instanceof Text) {
-      if ((!child.data.trim() || legible(el)) && !take(child.data)) return false;
+      if ((!child.data.trim() || legible(el)) && !take(endsOf(child.data))) return false;
     } else if (child instanceof Element && !UNSHOWN.has(child.localName) && child.localName !== 'textarea' && !skip?.(child) && !lookOf(child).erased) {
       const { display } = lookOf(child);
       const apart = (display !== 'inline' && display !== 'contents') || child.localName === 'br';

@@ -15,7 +15,7 @@ import { surfaceOf } from './surface';
 import { BREAK, CELL, CLOSE, type ControlToken, SPACE, textOf, type Token } from './tokens';
 import { boxOf, lookOf, styleOf, UNSHOWN } from './visibility';
 
-const MAX_TOKENS = 600_000;
+const MAX_ELEMENTS = 500_000;
 // Chromium's parser nests no deeper, but a script can.
 const MAX_DEPTH = 600;
 const LEAVES = new Set(['textarea', 'video', 'audio', 'canvas', 'img']);
@@ -32,6 +32,7 @@ export class Walk {
   private readonly covers = new Covers(this.tokens);
   private readonly scope: Box;
   private hiddenControls = 0;
+  private elements = 0;
   private depth = 0;
 
   /** `screens` is how far to reach above and below `window`, the part of the viewport in scope. */
@@ -50,7 +51,7 @@ export class Walk {
 
   private element(el: Element, room: Room): void {
     const tag = el.localName;
-    if (this.tokens.length > MAX_TOKENS || this.depth > MAX_DEPTH) return void (this.truncated = true);
+    if (++this.elements > MAX_ELEMENTS || this.depth > MAX_DEPTH) return void (this.truncated = true);
     if (UNSHOWN.has(tag) || (!room.inControl && this.beyond.skips(el))) return;
     if (tag === 'br') return void this.tokens.push(BREAK);
     if (tag === 'input' || tag === 'select') return this.field(el, room);

@@ -29,8 +29,8 @@ class Lines {
   readonly nodes: CapturedNode[] = [];
   private text = '';
   private spans: Span[] = [];
-  /** The inline elements that are open, with where their text starts in the run. */
-  private open: { markup: Markup; from: number }[] = [];
+  /** The inline elements that are open, with their text in the run. */
+  private open: { markup: Markup; text: string }[] = [];
   private lettersByStyle = new Map<CSSStyleDeclaration, number>();
   /** Kept beside the text, since reading the end of a growing string copies it. */
   private afterSpace = true;
@@ -49,8 +49,8 @@ class Lines {
 
   endRun(): void {
     for (const span of this.open) {
-      this.addSpan(span.markup, span.from);
-      span.from = 0;
+      this.addSpan(span.markup, span.text.trim());
+      span.text = '';
     }
     const text = this.text.trimEnd();
     if (text || this.spans.length) this.nodes.push({ text, font: this.mainFont(), spans: this.spans.length ? this.spans : undefined });
@@ -69,15 +69,14 @@ class Lines {
   private addInline(rendered: Rendered): void {
     const markup = markupOf(rendered.element);
     if (!markup.names && !markup.href && !markup.value && !TELLING_TAGS.has(rendered.element.localName)) return this.addContent(rendered);
-    const span = { markup, from: this.text.length };
+    const span = { markup, text: '' };
     this.open.push(span);
     this.addContent(rendered);
     this.open.pop();
-    this.addSpan(markup, span.from);
+    this.addSpan(markup, span.text.trim());
   }
 
-  private addSpan(markup: Markup, from: number): void {
-    const text = this.text.slice(from).trim();
+  private addSpan(markup: Markup, text: string): void {
     if (text || markup.href || TELLING_TAGS.has(markup.tag ?? '')) this.spans.push({ ...markup, text });
   }
 
@@ -106,6 +105,7 @@ class Lines {
   private append(text: string, style: CSSStyleDeclaration): void {
     if (!text) return;
     this.text += text;
+    for (const span of this.open) span.text += text;
     this.afterSpace = text.endsWith(' ');
     this.lettersByStyle.set(style, (this.lettersByStyle.get(style) ?? 0) + text.length);
   }
