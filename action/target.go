@@ -14,6 +14,8 @@ type Target struct {
 	// Scripted is set when Activates is a link that does more than go to its address, or a select that acts on
 	// a change.
 	Scripted bool `json:"scripted,omitempty"`
+	// Listens is set when Activates has a script of its own for a press, which may or may not take a link over.
+	Listens bool `json:"listens,omitempty"`
 	// Chosen are the options that are picked in the form that Activates submits, or those that a Select
 	// names by their values.
 	Chosen []string `json:"chosen,omitempty"`

@@ -67,6 +67,8 @@ func trigger(a action.Action) string {
 			return c.key.Code
 		case c.modifiers&alt != 0:
 			return "Alt+" + c.key.Key
+		case c.key.Key == "Delete" || c.key.Key == "Backspace" || c.key.Print:
+			return "Key+" + c.key.Key
 		}
 	}
 	return ""

@@ -19,6 +19,8 @@ const BUTTONS = 'button,[role=button],input[type=button],input[type=submit]';
 const COLUMN_HEADS = 'thead,[role=columnheader],tr:first-child > th:not([scope=row])';
 // How Rails, Turbo, htmx and their like make a link send a request of another kind.
 const REQUESTING = '[data-method],[data-turbo-method],[data-confirm],[data-turbo-confirm],[data-modal-confirm],[data-url].link-action,[hx-post],[hx-put],[hx-patch],[hx-delete],[data-hx-post],[data-hx-delete],[up-method],[phx-click],[wire\\:click]';
+const SHORTCUTS = '[aria-keyshortcuts],[data-hotkey],button[title$=")"]';
+const FRAMES = 'iframe,frame,object,embed';
 const TAKES_OVER = /return\s+(false|!1)|preventDefault|confirm\(|submit\(|fetch\(/;
 
 export interface Target {
@@ -26,6 +28,7 @@ export interface Target {
   activates?: Control;
   surroundings?: string;
   scripted?: boolean;
+  listens?: boolean;
   chosen?: string[];
   choices?: string[];
   beside?: string[];
@@ -36,9 +39,9 @@ export interface Target {
 
 /**
  * How the action sets a control off. To "open" one is to press it, unless it is a list or a file input.
- * "Alt+s" presses the control with that access key.
+ * "Alt+s" presses the control with that access key, and "Key+s" one that names that key as its shortcut.
  */
-export type Trigger = 'click' | 'open' | 'Enter' | 'Space' | `Alt+${string}` | '';
+export type Trigger = 'click' | 'open' | 'Enter' | 'Space' | `Alt+${string}` | `Key+${string}` | '';
 
 /** The nearest buttons around a field, of which a script may press one on Enter. */
 function buttonsAround(field: Element): Element[] {
@@ -108,7 +111,7 @@ export function targetOf(el: Element, id: number, trigger: Trigger, values?: str
   const other = activated(el, trigger);
   if (other) {
     const activates = other === el ? control : described(other, number([other], false)[0] ?? 0);
-    return { control, activates, surroundings: surroundings(other), scripted: isScripted(other), chosen: chosenFor(other), choices: choicesFor(other), headsColumn: !!closest(other, COLUMN_HEADS) };
+    return { control, activates, surroundings: surroundings(other), scripted: isScripted(other), listens: listensForPress(other), chosen: chosenFor(other), choices: choicesFor(other), headsColumn: !!closest(other, COLUMN_HEADS) };
   }
   if (el instanceof HTMLSelectElement && values) {
     return { control, scripted: isScripted(el), chosen: [...el.options].filter(option => values.includes(option.value)).map(option => tidy(option.label)) };
@@ -118,11 +121,24 @@ export function targetOf(el: Element, id: number, trigger: Trigger, values?: str
   return { control, beside, surroundings: surroundings(el) };
 }
 
+/** The control that says that this key works it, with whichever modifiers. */
+function shortcutFor(key: string): Element | undefined {
+  const names = (keys: string | null | undefined): boolean => !!keys?.toLowerCase().split(/[\s,]+/).some(chord => chord.split(/\+(?=.)/).at(-1) === key.toLowerCase());
+  const declares = (el: Element): boolean => names(el.getAttribute('aria-keyshortcuts')) || names(el.getAttribute('data-hotkey')) || names(/\(([^)]+)\)$/.exec(el.getAttribute('title') ?? '')?.[1]);
+  return [...document.querySelectorAll(SHORTCUTS)].find(el => declares(el) && shown(el));
+}
+
+function keyedBy(trigger: Trigger, focus: Element | null): Element | undefined {
+  if (trigger.startsWith('Alt+')) return [...deepAll(`[accesskey~="${CSS.escape(trigger.slice('Alt+'.length))}" i]`)].at(-1);
+  const isFree = !focus || (!holdsValue(roleOf(focus) ?? '') && !focus.matches(FRAMES) && (trigger !== 'Enter' || !roleOf(focus)));
+  return isFree && /^(Key\+|Enter)/.test(trigger) ? shortcutFor(trigger.replace('Key+', '')) : undefined;
+}
+
 export function focusTarget(trigger: Trigger): Target {
-  const keyed = trigger.startsWith('Alt+') ? [...deepAll(`[accesskey~="${CSS.escape(trigger.slice('Alt+'.length))}" i]`)].at(-1) : undefined;
+  const keyed = keyedBy(trigger, focused());
   const el = keyed ?? focused();
-  if (el?.matches('iframe,frame,object,embed')) return { owner: numberOwner(el) };
+  if (el?.matches(FRAMES)) return { owner: numberOwner(el) };
   if (!el || (el === document.body && !roleOf(el))) return {};
   const control = closest(el, CODE_EDITORS) ?? el;
-  return targetOf(control, number([control], false)[0] ?? 0, trigger.startsWith('Alt+') && !keyed ? '' : trigger);
+  return targetOf(control, number([control], false)[0] ?? 0, keyed ? 'click' : trigger.includes('+') ? '' : trigger);
 }

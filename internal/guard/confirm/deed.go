@@ -29,6 +29,9 @@ const (
 	commits deed = "commit"
 )
 
+// longestEnding is the most words of a command that names a brand or a plan between its verb and its object.
+const longestEnding = 5
+
 // namedDeeds is in the order of judging: "cancel the order" is no order.
 var namedDeeds = []deed{ends, deletes, pays, sends}
 
@@ -74,6 +77,9 @@ func clauses(text string) []phrase.Words {
 
 // deedOf finds a clause's verb. In prose the verb may stand anywhere, unless it can be a noun.
 func deedOf(clause phrase.Words, prose bool) deed {
+	if named := said("filler").Trim(clause); len(named) <= longestEnding && said("ending").Starts(named) && said("ended").Ends(named) {
+		return ends // "Close my Acme account"
+	}
 	negated := said("negation anywhere").In(clause)
 	leading := true
 	for i := 0; i < len(clause); {

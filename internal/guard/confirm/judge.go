@@ -41,6 +41,8 @@ func judge(a action.Action, t action.Target) verdict {
 		return judgeChoice(a, t)
 	case a.Gesture == action.Hover || a.Gesture == action.RightClick:
 		return verdict{}
+	case t.Activates == nil && slices.Contains([]string{"delete", "del"}, strings.ToLower(a.Key[strings.LastIndexByte(a.Key, '+')+1:])):
+		return judgeDeleteKey(t.Control)
 	case t.Activates != nil && (t.Control == nil || t.Control.Ref == t.Activates.Ref || t.Activates.KnownTraits().Submits):
 		return judgeControl(t)
 	}
@@ -123,7 +125,30 @@ func judgeControl(t action.Target) verdict {
 	}
 	v := verdict{subject: c.Name, plainLink: c.Href != "" && !t.Scripted && !IsSigned(c.Href)}
 	v.deed = cmp.Or(byName(c, t.Surroundings), byContext(t))
+	v.plainLink = v.plainLink && (v.deed != deletes || !deletesAtOnce(c.Href, t.Listens))
 	return v
+}
+
+// deletesAtOnce judges a link called Delete. An address that ends in "/delete/" is the usual place for a question.
+// "?action=delete&id=7" and "/delete/7" are commands, and with any other it is the link's script that deletes.
+func deletesAtOnce(address string, listens bool) bool {
+	path, query, _ := strings.Cut(address, "?")
+	words := phrase.Split(path)
+	switch {
+	case said("delete").In(phrase.Split(query)):
+		return true
+	case said("delete").In(words):
+		return isSerial(words[len(words)-1:]) || strings.Contains(query, "id=")
+	}
+	return listens
+}
+
+// judgeDeleteKey judges the Delete key on an entry of a list, where it has no text to edit.
+func judgeDeleteKey(c *state.Control) verdict {
+	if c == nil || !slices.Contains([]string{"option", "treeitem", "tr", "li"}, c.Role) {
+		return verdict{}
+	}
+	return verdict{deed: deletes, subject: "Delete key on " + c.Name}
 }
 
 // isCommand is false for what holds a value or only shows something, whatever it is called.
@@ -190,6 +215,7 @@ func byContext(t action.Target) deed {
 	inDialog := traits.Landmark == "dialog"
 	alarming := slices.ContainsFunc(phrase.Split(traits.Attributes["class"]), func(word string) bool { return word == "danger" || word == "destructive" })
 	answers := agrees || said("onward").Is(name) || len(name) == 0 && c.Role == "button"
+	alarming = alarming || said("drastic").Starts(name)
 	if !answers && (!inDialog || !alarming) && !said("yes").Starts(name) {
 		return ""
 	}
