@@ -88,7 +88,9 @@ func (in *instance) attachTab(session cdp.Session, info *target.Info) (detach fu
 	on(in, session, inspector.TargetCrashed, func(*inspector.EventTargetCrashed) { t.close(errCrashed) })
 	on(in, session, page.JavascriptDialogOpening, func(e *page.EventJavascriptDialogOpening) {
 		t.dialog = &state.Dialog{Kind: string(e.Type), Message: e.Message, Default: e.DefaultPrompt}
-		t.dialogURL = e.URL
+		if t.dialogURL = e.URL; t.dialog.Kind == "beforeunload" {
+			t.dialog.Message = "Leave this page? Changes may not be saved." // The browser words it, and does not tell us how.
+		}
 	})
 	on(in, session, page.JavascriptDialogClosed, func(*page.EventJavascriptDialogClosed) { t.dialog = nil })
 	t.followDrags()

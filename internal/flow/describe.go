@@ -53,6 +53,10 @@ func (s Step) describe(values template.Values) string {
 		return described
 	case action.Select, action.Upload:
 		return string(s.Kind) + " " + describeTexts(values, s.Values) + " in " + target
+	case action.Drag:
+		if s.Onto != nil {
+			target += " onto " + s.Onto.describe(values)
+		}
 	case action.Press:
 		return "press " + s.Key
 	case action.Answer:

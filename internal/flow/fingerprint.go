@@ -13,7 +13,9 @@ import (
 
 const (
 	maxSimilarNames = 8
-	maxStoredChars  = 200
+	// mostRowTexts is where the browser stops reading a row.
+	mostRowTexts   = 16
+	maxStoredChars = 200
 )
 
 // frame is what templates and patterns are relative to: the values of one lesson or run, and the flow's origin.
@@ -60,6 +62,9 @@ func (f frame) fingerprint(c *state.Control, settled []string, views ...state.Pa
 	}
 	if isOnePlace(t.Name) && !slices.ContainsFunc(traits.Row, func(text string) bool { return !isShortNumber(text) }) {
 		row = nil // It is a week of a calendar.
+	}
+	if isOnePlace(t.Name) && t.Among != Namesakes && len(row) >= mostRowTexts {
+		row = nil // It is a part of the page, in which other inputs stand by chance.
 	}
 	t.Picks = template.Names(append(row, t.Name)...)
 	if len(template.Names(row...)) > 0 {

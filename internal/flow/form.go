@@ -100,7 +100,8 @@ func fieldsOf(page state.Page, button *state.Control) []*state.Control {
 	own := button.KnownTraits()
 	return controlsWhere(page, func(c *state.Control) bool {
 		its := c.KnownTraits()
-		return familyOf(c.Role) != pressed && its.Form == own.Form && (own.Form != "" || its.Section == own.Section && its.Landmark == own.Landmark)
+		return familyOf(c.Role) != pressed && its.Form == own.Form && its.FormNumber == own.FormNumber &&
+			(own.Form != "" || its.Section == own.Section && its.Landmark == own.Landmark)
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 // prune leaves the events of a lesson that did the job.
 func prune(events []event) []event {
 	events = foldWaitsAndScrolls(events)
+	events = foldLeaving(events)
 	events = dropWhere(events, changedNothing)
 	events = dropRejected(events)
 	events = dropDetours(events)
@@ -48,6 +49,20 @@ func foldWaitsAndScrolls(events []event) []event {
 		}
 	}
 	return kept
+}
+
+// foldLeaving drops the yes to a page that objected as the lesson began. That page is no part of the job.
+func foldLeaving(events []event) []event {
+	if len(events) < 2 || !asksToLeave(events[0].outcome.Page) || !events[1].action.Accept {
+		return events
+	}
+	first := events[0]
+	first.outcome = events[1].outcome
+	return append([]event{first}, events[2:]...)
+}
+
+func asksToLeave(page state.Page) bool {
+	return page.Dialog != nil && page.Dialog.Kind == "beforeunload"
 }
 
 func changedNothing(e event, later []event) bool {

@@ -81,6 +81,9 @@ func (r *recovery) from(ctx context.Context, cause error) error {
 	switch {
 	case ctx.Err() != nil:
 		return cause
+	case r.performed != nil && r.isHeldByOwnLeftovers():
+		r.performed = nil
+		return r.clearWay(ctx, action.Action{Kind: action.Answer, Accept: true}, "left the page on which the last run stopped")
 	case r.performed != nil:
 		return r.reopen(ctx, cause)
 	case r.step.SignIn && len(r.step.secrets()) > 0 && reason == action.NotAllowed:
@@ -104,6 +107,12 @@ func (r *recovery) from(ctx context.Context, cause error) error {
 		}
 	}
 	return r.wait(ctx, cause)
+}
+
+// isHeldByOwnLeftovers reports a page that objects to being left for what a stopped run, and no one since, typed there.
+func (r *recovery) isHeldByOwnLeftovers() bool {
+	h := r.halted
+	return r.at == 1 && r.performed.opensURL() && asksToLeave(r.page) && h != nil && h.next > 0 && h.address == r.page.URL && h.position == r.diary.end() && r.spend()
 }
 
 // wait gives the page time to show the target, or to let it be used.

@@ -122,11 +122,7 @@ func heading(page state.Page, before []string) string {
 }
 
 func dialogLine(dialog state.Dialog) string {
-	message := dialog.Message
-	if dialog.Kind == "beforeunload" {
-		message = "Leave this page? Changes may not be saved."
-	}
-	text := "DIALOG (" + dialog.Kind + "): " + Quote(message, 1000)
+	text := "DIALOG (" + dialog.Kind + "): " + Quote(dialog.Message, 1000)
 	if dialog.Default != "" {
 		text += " = " + Quote(dialog.Default, maxValueChars)
 	}
