@@ -19,7 +19,10 @@ import (
 //go:embed query.bundle.js
 var querySource string
 
-const queryLimitMs = 3000
+const (
+	queryLimitMs = 3000
+	sideEffect   = "Possible side-effect"
+)
 
 // Query evaluates an expression in a world of its own, where the engine refuses whatever could have an effect.
 func (s *Session) Query(ctx context.Context, expression string) (json.RawMessage, error) {
@@ -30,6 +33,11 @@ func (s *Session) Query(ctx context.Context, expression string) (json.RawMessage
 				value, err := d.query(ctx, "pilothouseJSON(("+form+"\n))")
 				if err == nil {
 					return d.withRows(ctx, value)
+				}
+				if merged := withoutObjectSpread(form); merged != form && strings.Contains(err.Error(), sideEffect) {
+					if value, err := d.query(ctx, "pilothouseJSON(("+merged+"\n))"); err == nil {
+						return d.withRows(ctx, value)
+					}
 				}
 				if !strings.HasPrefix(err.Error(), "SyntaxError") || strings.Contains(err.Error(), "Failed to execute") {
 					return value, explainQuery(err)
@@ -63,9 +71,9 @@ func explainQuery(err error) error {
 	switch {
 	case err == nil || interrupted(err) || errors.Is(err, errFrozen):
 		return err
-	case strings.Contains(err.Error(), "Possible side-effect"):
+	case strings.Contains(err.Error(), sideEffect):
 		return action.Refuse(action.ReadOnly, "the expression could change something, so it was not run. A query only reads: act with the other tools. "+
-			"Object spread, XPath and cloneNode count as changes; use Object.assign and CSS selectors.")
+			"XPath, cloneNode and a rest pattern for objects count as changes; use CSS selectors, and filter by textContent.")
 	case strings.Contains(err.Error(), "Execution was terminated"):
 		return fmt.Errorf("the expression was stopped after %d s", queryLimitMs/1000)
 	case strings.HasPrefix(err.Error(), "ReferenceError"):

@@ -114,18 +114,19 @@ func TestOrdinaryQueriesWork(t *testing.T) {
 	agent, _ := open(t, `<form><h1 id=h data-n=7>Hi <b>there</b></h1><a href="/a/../b?n=1+2#f">x</a><input name=q value=v><input type=checkbox name=c></form><script>localStorage.k = 'v'</script>`)
 	const b, a = `document.querySelector('b')`, `document.querySelector('a')`
 	for expression, want := range map[string]string{
-		`document.getElementById('h').dataset.n`:                                                `"7"`,
-		`[` + b + `.closest('form > *').id, ` + b + `.matches('h1 b'), ` + b + `.closest('p')]`: `["h",true,null]`,
-		`new URL(` + a + `.href).searchParams.get('n')`:                                         `"1 2"`,
-		`new URL('../c d?x', 'HTTP://Example.com:80/a/b/').href`:                                `"http://example.com/a/c%20d?x"`,
-		`[...'a1b22'.matchAll(/\d+/g)].map(m => m[0] + '@' + m.index)`:                          `["1@1","22@3"]`,
-		`Object.fromEntries(new FormData(document.forms[0]))`:                                   `{"q":"v"}`,
-		`[localStorage.getItem('k'), localStorage.getItem('length')]`:                           `["v",null]`,
-		`getComputedStyle(` + b + `).getPropertyValue('font-weight')`:                           `"900"`,
-		`[atob(btoa('é?>')), btoa('ab'), ` + b + `.checkVisibility()]`:                          `["é?>","YWI=",true]`,
-		`const n = 2; let all = []; for (const i of [1, 2]) { all.push(i * n) } all`:            `[2,4]`,
-		`{a: 1, b: new Map([[1, undefined]])}`:                                                  `{"a":1,"b":{"1":null}}`,
-		`() => document.querySelectorAll('b')`:                                                  `["<b>there"]`,
+		`document.getElementById('h').dataset.n`:                                                           `"7"`,
+		`[` + b + `.closest('form > *').id, ` + b + `.matches('h1 b'), ` + b + `.closest('p')]`:            `["h",true,null]`,
+		`new URL(` + a + `.href).searchParams.get('n')`:                                                    `"1 2"`,
+		`new URL('../c d?x', 'HTTP://Example.com:80/a/b/').href`:                                           `"http://example.com/a/c%20d?x"`,
+		`[...'a1b22'.matchAll(/\d+/g)].map(m => m[0] + '@' + m.index)`:                                     `["1@1","22@3"]`,
+		`Object.fromEntries(new FormData(document.forms[0]))`:                                              `{"q":"v"}`,
+		`[localStorage.getItem('k'), localStorage.getItem('length')]`:                                      `["v",null]`,
+		`getComputedStyle(` + b + `).getPropertyValue('font-weight')`:                                      `"900"`,
+		`[atob(btoa('é?>')), btoa('ab'), ` + b + `.checkVisibility()]`:                                     `["é?>","YWI=",true]`,
+		`const n = 2; let all = []; for (const i of [1, 2]) { all.push(i * n) } all`:                       `[2,4]`,
+		`{a: 1, b: new Map([[1, undefined]])}`:                                                             `{"a":1,"b":{"1":null}}`,
+		`[document.querySelector('h1').dataset].map(d => ({n: 0, ...d, ...{s: '{...}'}, all: [...'ab']}))`: `[{"n":"7","s":"{...}","all":["a","b"]}]`,
+		`() => document.querySelectorAll('b')`:                                                             `["<b>there"]`,
 	} {
 		if got := agent.Call("query", args{"expression": expression}); got != want {
 			t.Errorf("%s gives %s, want %s", expression, got, want)

@@ -43,6 +43,11 @@ function assign(target: Record<string, unknown>, ...sources: (Record<string, unk
   return target;
 }
 
+/** Takes an object literal in which Go has made each spread a key that starts with "...". */
+export function merge(literal: Record<string, Record<string, unknown>>): object {
+  return assign({}, ...Object.entries(literal).map(([key, value]) => (/^\.{3}\d+$/.test(key) ? value : fromEntries([[key, value]])) as Record<string, unknown>));
+}
+
 /** Defines methods as the built-in ones are: not enumerable. */
 export function define(owner: object, methods: Record<string, unknown>): void {
   for (const [name, value] of Object.entries(methods)) Object.defineProperty(owner, name, { value, writable: true, configurable: true });

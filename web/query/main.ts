@@ -2,9 +2,9 @@
 // so the ordinary reads among those are replaced with plain script, which it can check.
 import { standInForDOM } from './dom';
 import { toJSON } from './json';
-import { standInForLanguage } from './language';
+import { merge, standInForLanguage } from './language';
 import { Address, Parameters } from './url';
 
 standInForLanguage();
 standInForDOM();
-Object.assign(globalThis, { URL: Address, URLSearchParams: Parameters, pilothouseJSON: toJSON });
+Object.assign(globalThis, { URL: Address, URLSearchParams: Parameters, pilothouseJSON: toJSON, pilothouseMerge: merge });
