@@ -161,7 +161,7 @@ func (r *reader) run(line string) string {
 		if err != nil {
 			r.t.Fatalf("%s\n%s%v", line, said, err)
 		}
-		return string(said)
+		return regexp.MustCompile(`(?m)^\[.*\] \d+/\d+.*\n`).ReplaceAllString(string(said), "") // A slow batch logs its progress.
 	}
 	output := bufio.NewReader(must(cmd.StdoutPipe()))
 	if cmd.Stderr = cmd.Stdout; cmd.Start() != nil {
