@@ -8,12 +8,13 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/pilothouse-dev/pilothouse/internal/cdp"
+	"github.com/pilothouse-dev/pilothouse/internal/clip"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
 
 const (
 	maxLogEntries = 500
-	maxLogBytes   = 8000
+	maxLogChars   = 8000
 	// maxHeldMessages is how many messages may keep the page's objects alive.
 	maxHeldMessages = 20
 )
@@ -40,7 +41,7 @@ func (t *tab) followConsole(session cdp.Session) {
 	})
 	on(t.in, session, runtime.ExceptionThrown, func(e *runtime.EventExceptionThrown) {
 		release()
-		text := clipped(thrown(e.ExceptionDetails))
+		text := clip.Text(thrown(e.ExceptionDetails), maxLogChars)
 		headline, _, _ := strings.Cut(text, "\n    at ")
 		t.addLog(state.LogEntry{Kind: "exception", Text: text, Problem: true})
 		_, routine := t.routine[headline]
@@ -66,15 +67,8 @@ func (t *tab) followConsole(session cdp.Session) {
 	})
 }
 
-func clipped(text string) string {
-	if len(text) <= maxLogBytes {
-		return text
-	}
-	return strings.ToValidUTF8(text[:maxLogBytes-len("…")], "") + "…"
-}
-
 func (t *tab) addLog(entry state.LogEntry) {
-	entry.Text = clipped(entry.Text)
+	entry.Text = clip.Text(entry.Text, maxLogChars)
 	t.log = append(t.log[max(len(t.log)-maxLogEntries+1, 0):], entry)
 }
 

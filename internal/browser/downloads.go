@@ -12,7 +12,11 @@ import (
 	"github.com/pilothouse-dev/pilothouse/internal/cdp"
 )
 
-const maxDownloadBytes = 4 << 30
+const (
+	maxDownloadBytes = 4 << 30
+	// maxDownloads stops a page that saves files without end. It counts from the tab's last outcome.
+	maxDownloads = 100
+)
 
 type download struct{ action.Download }
 
@@ -40,6 +44,9 @@ func (in *instance) followDownloads() {
 			if !t.loaded {
 				t.downloaded = d
 			}
+			if t.downloadCount++; t.downloadCount > maxDownloads {
+				in.cancel(d, e.GUID, "there are too many")
+			}
 		}
 	})
 	on(in, in.root, cdpbrowser.DownloadProgress, func(e *cdpbrowser.EventDownloadProgress) {
@@ -51,19 +58,23 @@ func (in *instance) followDownloads() {
 		switch {
 		case e.State == cdpbrowser.DownloadProgressStateCompleted && in.process.Attached():
 			d.Path = cmp.Or(e.FilePath, "the browser's own download folder")
-		case e.State == cdpbrowser.DownloadProgressStateCompleted:
+		case e.State == cdpbrowser.DownloadProgressStateCompleted && d.Error == "":
 			in.saving.Go(func() { in.keep(d, filepath.Join(in.browser.options.Downloads.Folder, e.GUID)) })
-		case e.State == cdpbrowser.DownloadProgressStateCanceled:
+		case e.State != cdpbrowser.DownloadProgressStateInProgress:
 			in.saving.Go(func() { in.discard(d, e.GUID) })
 		case max(e.TotalBytes, e.ReceivedBytes) > maxDownloadBytes:
-			cdp.Send(in.root, cdpbrowser.CancelDownload, cdpbrowser.CancelDownloadParams{GUID: e.GUID})
-			d.Error = "it is larger than 4 GiB"
+			in.cancel(d, e.GUID, "it is larger than 4 GiB")
 			return
 		default:
 			return
 		}
 		delete(in.downloads, e.GUID)
 	})
+}
+
+func (in *instance) cancel(d *download, guid, why string) {
+	cdp.Send(in.root, cdpbrowser.CancelDownload, cdpbrowser.CancelDownloadParams{GUID: guid})
+	d.Error = why
 }
 
 // tabToTell finds the tab whose action a frame's download belongs to. A tab opened only for it closes by itself.

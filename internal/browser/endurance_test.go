@@ -142,3 +142,29 @@ func TestAFailedDownloadSaysWhyAndLeavesNothing(t *testing.T) {
 	agent.Open(site.URL)
 	fails("Small", "could not be saved in .*: not a directory")
 }
+
+func TestDownloadsWithoutEndAreStopped(t *testing.T) {
+	t.Parallel()
+	// The browser lets each frame begin ten a second.
+	site := browsertest.NewSite(t, map[string]string{
+		"/": strings.Repeat(`<iframe width=9></iframe>`, 11) + `<script>onSignal(() => Array.from(frames, frame => {
+			const link = Object.assign(frame.document.createElement('a'), {href: 'data:,x', download: 'x.txt'});
+			for (let i = 0; i < 10; i++) link.click();
+		}))</script>`,
+	})
+	folder := t.TempDir()
+	a := browsertest.NewApp(t, func(s *config.Settings) { s.DownloadDir = folder })
+	agent := browsertest.NewAgent(t, a)
+	agent.Open(site.URL)
+	site.Signal()
+	for tries, kept := 0, []string{}; tries < 600 && len(kept) < 100; tries++ {
+		time.Sleep(50 * time.Millisecond)
+		kept, _ = filepath.Glob(filepath.Join(folder, "x*.txt"))
+	}
+	agent.Call("wait", args{"seconds": 0.5})
+	agent.Sees("1\\d\\d downloads in all, and 100 were let through")
+	agent.Call("close", nil)
+	if kept, _ := os.ReadDir(folder); len(kept) != 100 {
+		t.Errorf("%d files were kept", len(kept))
+	}
+}

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/pilothouse-dev/pilothouse/action"
@@ -21,6 +22,7 @@ type evidence struct {
 	loaded, moved bool
 	popups        []*tab
 	downloads     []*download
+	downloadCount int
 	// expectsDownload is set from the page's request for a file until its download begins.
 	expectsDownload bool
 	// turnedAway is why the filter or the proxy stopped the load of a tab's document.
@@ -71,6 +73,9 @@ func (t *tab) takeEvidence(into *action.Outcome) {
 	}
 	for _, d := range t.downloads {
 		into.Downloads = append(into.Downloads, d.Download)
+	}
+	if t.downloadCount > maxEvidence {
+		into.Notes = append(into.Notes, fmt.Sprintf("The page began %d downloads in all, and %d were let through.", t.downloadCount, min(t.downloadCount, maxDownloads)))
 	}
 	t.evidence = evidence{actions: t.actions, standing: t.standing, downloads: slices.DeleteFunc(t.downloads, (*download).over)}
 }
