@@ -76,6 +76,14 @@ const feedback = (usual, notes, files) => ({
 
 export default {
   'a select, options': list(1000, n => `<select aria-label=Port>${times(n, i => `<option>Quay ${i}`)}</select>`),
+  'a select of many, values': {
+    usual: 500,
+    routes: n => ({ '/': `<select multiple aria-label=Port>${times(n * 2, i => `<option>Quay ${i}`)}</select>` }),
+    async run({ call, ref, site }, n) {
+      const port = ref(await call('navigate', { url: site.url }, /Port/), 'Port');
+      await call('select', { ref: port, values: Array.from({ length: n }, (_, i) => `Quay ${i * 2}`) }, /Quay 0, Quay 2/);
+    },
+  },
   'a custom list, options': list(1000, n => `<button id=port role=combobox aria-label=Port aria-controls=ports onclick="ports.hidden = !ports.hidden">None</button>
     <ul id=ports role=listbox hidden style="height: 200px; overflow: auto" onclick="port.textContent = event.target.textContent; this.hidden = true">${times(n, i => `<li role=option>Quay ${i}`)}</ul>`),
   tabs: {
@@ -116,6 +124,11 @@ export default {
     usual: 500,
     routes: n => ({ '/': article('A year in the harbour', n) }),
     run: ({ call, site }) => call('run_task', { input: { url: site.url }, articleMode: true, includeEvidence: true }, DONE, 'article'),
+  },
+  'one paragraph, links': {
+    usual: 1000,
+    routes: n => ({ '/': `<p>${times(n, i => `${sentence(i)}<a href=/${i}>More</a> `)}` }),
+    run: ({ call, site }) => call('run_task', { goal: `Extract the text of ${site.url}` }, DONE, 'extract'),
   },
   'a table to extract, rows': {
     usual: 1000,

@@ -45,6 +45,7 @@ export default {
   'divs 250 deep, elements': page(5000, n => times(n / 250, i => nested(249, `<a href=/${i}>Leaf ${i}</a>`))),
   'buttons of one name': page(1000, n => times(n, () => '<button>Edit</button> ')),
   'a form, fields': page(500, n => `<form>${times(n, i => `<div><label for=f${i}>Field ${i}</label> <input id=f${i} name=f${i}></div>`)}</form>`),
+  'a chart, points': page(1000, n => `<svg width=1200 height=3000><g>${times(n, i => `<circle cx=${(i * 37) % 1200} cy=${(i * 91) % 3000} r=4 cursor=pointer />`)}<text y=20>Tides</text></g></svg>`),
   'one text node, characters': page(200_000, n => `<p>${times(n / 70, sentence)}</p>`),
   'open shadow roots, 20 deep': page(500, shadows('open')),
   'closed shadow roots, 20 deep': page(500, shadows('closed')),

@@ -1,7 +1,7 @@
 // Where a control stands: its row, its section and its form.
 import { firstWhere } from './beyond';
 import { height } from './box';
-import { classesOf, closest, hasWords, lineage, parentOf, precedes, tidy } from './dom';
+import { classesOf, closest, countIn, hasWords, lineage, parentOf, precedes, tidy } from './dom';
 import { memo } from './memo';
 import { ariaLabel, labelText } from './names';
 import { CONTROLS, FIELDS, roleOf } from './roles';
@@ -98,7 +98,7 @@ export const sectionOf = memo((el: Element): string => {
 export function flatRecordOf(control: Element): string {
   const holdsLike = (el: Element): boolean => el.localName === control.localName || !!el.querySelector(control.localName);
   for (let box = control, depth = 0; box.parentElement && box.parentElement !== document.body && depth < 3; box = box.parentElement, depth++) {
-    if (!box.previousElementSibling || box.parentElement.childElementCount < 4) continue;
+    if (!box.previousElementSibling || countIn(box.parentElement) < 4) continue;
     const before = cellsUntil(box, 'previousElementSibling', holdsLike);
     // The first record has no control before it.
     const isRecord = before.met || (cellsUntil(box, 'nextElementSibling', holdsLike).met && before.cells.length < MAX_FLAT_CELLS);

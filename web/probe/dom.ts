@@ -54,6 +54,9 @@ export function elementsIn(el: Element): Element[] {
   return all;
 }
 
+/** The browser counts anew each time that it is asked. */
+export const countIn = memo((el: Element) => el.childElementCount);
+
 const successors = memo((slot: HTMLSlotElement) => {
   const nodes = slot.assignedNodes();
   return new Map<Node | null, Node | null>([null, ...nodes].map((node, i) => [node, nodes[i] ?? null]));

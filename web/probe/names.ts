@@ -1,5 +1,5 @@
 // What to call a control.
-import { classesOf, hasWords, lineage, parentOf, referenced, tidy } from './dom';
+import { classesOf, countIn, hasWords, lineage, parentOf, referenced, tidy } from './dom';
 import { memo } from './memo';
 import { CONTROLS, FIELDS, holdsValue, isCanvas, isToggle } from './roles';
 import { shown, textRuns, visibleText } from './visibility';
@@ -93,16 +93,20 @@ function className(el: Element): string {
   return [...el.classList].filter(name => !looksGenerated(name)).sort((a, b) => b.length - a.length)[0] ?? '';
 }
 
+// Thousands of controls may share a group or a row, so the words of each are read once.
+const groupWords = memo((group: Element) => (hasWords(group.textContent ?? '') ? visibleText(group).slice(0, MAX_BESIDE_CHARS) : undefined));
+const rowWords = memo((row: Element) => textRuns(row, 3).find(hasWords)?.slice(0, 500));
+
 /** A shape of a diagram is known by the words of its group, and by what its class calls it. */
 function shapeName(el: Element): string {
-  const group = lineage(el).slice(1, 4).find(each => each.localName === 'g' && hasWords(each.textContent ?? ''));
-  const parent = el.parentElement?.childElementCount === 1 && el.parentElement.localName === 'g' ? className(el.parentElement) : '';
-  return tidy(`${group ? visibleText(group).slice(0, MAX_BESIDE_CHARS) : ''} ${parent || className(el)}`);
+  const group = lineage(el).slice(1, 4).find(each => each.localName === 'g' && groupWords(each) !== undefined);
+  const parent = el.parentElement?.localName === 'g' && countIn(el.parentElement) === 1 ? className(el.parentElement) : '';
+  return tidy(`${group ? groupWords(group) : ''} ${parent || className(el)}`);
 }
 
 function rowName(el: Element): string {
   const row = el.closest('tr,li,[role=row]');
-  return (row && textRuns(row, 3).find(hasWords)?.slice(0, 500)) ?? '';
+  return (row && rowWords(row)) ?? '';
 }
 
 function buttonText(el: HTMLInputElement): string {

@@ -150,8 +150,8 @@ export function sentencesOf(root: Element, runs: number, blocks = Infinity): str
   let line = '';
   readText(root, undefined, (text, gap) => {
     line += text;
-    if (gap && line.trim()) {
-      lines.push(tidy(line));
+    if (gap) {
+      if (line.trim()) lines.push(tidy(line));
       line = '';
     }
     return (!text.trim() || --runs > 0) && lines.length < blocks;
