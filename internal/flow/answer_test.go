@@ -140,3 +140,32 @@ func TestOpeningADocumentIsNoWrite(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAnswerAboutAnotherAmount(t *testing.T) {
+	a := onMock(t, invoices())
+	paid := func(amount string) { a.set("/save", static("<p role=status>Saved: "+amount+" €</p>")) }
+	paid("120")
+	a.draftInvoice().save(flow.Lesson{Inputs: invoiceLesson.Inputs})
+	for shown, want := range map[string]flow.Status{"7500": flow.Done, "7,500.00": flow.Done, "7 500,00": flow.Done, "75.00": flow.Diverged, "750,000": flow.Diverged} {
+		paid(shown)
+		a.ends(job(values{"customer": "Cy", "amount": "7500"}), want, "/save amount=7500&customer=Cy")
+	}
+}
+
+func TestAnAnswerWithTheRecordsOwnData(t *testing.T) {
+	for _, answers := range [][2]string{
+		{"<h1>Ticket 7</h1><p>Assigned to ada</p>", "<h1>Ticket 8</h1><p>Assigned to ben</p>"},
+		{"<h1>Order 7</h1><p>Arrives on Monday</p><p>Courier: dhl</p>", "<h1>Order 8</h1><p>Arrives on Friday</p><p>Courier: ups</p>"},
+		{"<h1>Thank you</h1><p>Quote alpha-fox at the desk</p>", "<h1>Thank you</h1><p>Quote delta-owl at the desk</p>"},
+		{"<p role=status>1 Rechnung für „acme“ erstellt</p>", "<p role=status>2 Rechnungen für „beta“ erstellt</p>"},
+		{"<h1>Rechnungen</h1><ul><li>@ offen, Ulm</ul>", "<h1>Rechnungen</h1><ul><li>@ fällig, Kiel</ul>"},
+	} {
+		a := onMock(t, invoices())
+		a.set("/save", naming(answers[0]))
+		a.draftInvoice().save(flow.Lesson{Inputs: invoiceLesson.Inputs})
+		a.set("/save", naming(answers[1]))
+		if result := a.engine.Run(t.Context(), forCy); result.Status != flow.Done {
+			t.Errorf("%s ended %s: %s", answers[1], result.Status, result.Reason)
+		}
+	}
+}

@@ -52,14 +52,6 @@ func formAddress(c *state.Control) string {
 	return address
 }
 
-// isSensitive reports a field whose value must never be stored.
-func isSensitive(c *state.Control) bool {
-	purpose := c.KnownTraits().Attributes["autocomplete"]
-	return c.Role == "password" || slices.ContainsFunc([]string{"one-time-code", "cc-number", "cc-csc"}, func(word string) bool {
-		return strings.Contains(purpose, word)
-	})
-}
-
 func controlByRef(page state.Page, ref string) *state.Control {
 	return firstControl(page, func(c *state.Control) bool { return c.Ref == ref })
 }

@@ -61,6 +61,9 @@ func (e *Engine) Taught() *step.Runner {
 			e.diary.see(s.Outcome.Page)
 			return
 		}
+		if c := s.Target.Control; c != nil && s.Action.Kind == action.Type && isPasswordField(c) && isSignInPage(e.diary.page) {
+			delete(e.accounts, template.Origin(s.Target.PageURL))
+		}
 		e.diary.note(*s, err)
 		origin := template.Origin(s.Outcome.Page.URL)
 		arrived := origin != template.Origin(s.Target.PageURL)

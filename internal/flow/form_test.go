@@ -133,6 +133,8 @@ func TestOutputsFollowTheInputs(t *testing.T) {
 	a := onMock(t, invoices()).draftInvoice()
 	a.cannotSave(flow.Lesson{Inputs: invoiceLesson.Inputs, Outputs: values{"row": "/Bob/.test(document.title)"}}, "in quotes")
 	a.cannotSave(flow.Lesson{Inputs: invoiceLesson.Inputs, Outputs: values{"row": "document.title == 120"}}, "in quotes")
+	a.open("/new?customer=7")
+	a.cannotSave(flow.Lesson{Inputs: values{"customer": "7"}, Outputs: values{"row": "document.querySelector('#row-7').textContent"}}, "longer value")
 }
 
 func TestNamesakes(t *testing.T) {

@@ -85,7 +85,7 @@ func (t *teacher) step(e event, afterEntry bool) (s Step, err error) {
 	}
 	if c != nil && a.Key != "Escape" {
 		s.Target = t.fingerprint(c, t.settled, e.views()...)
-		s.Checked = checkedBy(e)
+		s.Checked, s.Target.Sensitive = checkedBy(e), s.Target.Sensitive || isCardNumber(a.Text)
 		if asks := e.wrote() && !afterEntry && s.Target.Landmark == "dialog"; asks && len(e.target.Surroundings) <= maxStoredChars {
 			s.Dialog = t.shown(e.target.Surroundings)
 		}

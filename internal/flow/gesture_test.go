@@ -201,3 +201,52 @@ func TestAToggleButtonEndsAsTheLessonLeftIt(t *testing.T) {
 	a.set("/", scripted(star(true)))
 	a.ends(job(nil), flow.Done)
 }
+
+func TestARunAfterOneThatStoppedAtADialog(t *testing.T) {
+	t.Parallel()
+	a := inChromium(t, invoices()).draftInvoice()
+	a.save(invoiceLesson)
+	a.set("/new", invoiceForm(amountField, `<button onclick="return confirm('Bill twice?')">Save draft</button>`))
+	a.ends(job(values{"customer": "Ada", "amount": "1"}), flow.Diverged)
+	const guarded = `<script>onbeforeunload = event => document.forms[0].amount.value == 2 && event.preventDefault()</script>`
+	a.set("/new", invoiceForm(amountField+guarded, `<button>Publish</button>`))
+	a.says(a.ends(job(values{"customer": "Ada", "amount": "2"}), flow.Diverged).Seen, "Publish")
+	a.set("/new", invoiceForm(amountField, saveButton))
+	a.ends(forCy, flow.Done, cySaved)
+}
+
+func TestAnOptionMustBeTheInputExactly(t *testing.T) {
+	t.Parallel()
+	a := inChromium(t, invoices())
+	offer := func(options string) {
+		a.set("/", static(`<form method=post action=/save><label>Customer <select name=customer><option>Ada`+options+`</select></label>`+saveButton+`</form>`))
+	}
+	offer("<option>Bob")
+	a.open("/")
+	a.choose("Customer", "Bob")
+	a.click("Save draft")
+	a.save(flow.Lesson{Inputs: values{"customer": "Bob"}})
+	for _, options := range []string{"<option>Cyrus", "<option>Cy Young", "<option value=1>Cy<option value=2>Cy"} {
+		offer(options)
+		a.ends(hasty(values{"customer": "Cy"}), flow.Diverged)
+	}
+}
+
+func TestAFormWithoutAFormElement(t *testing.T) {
+	t.Parallel()
+	form := func(extra string) string {
+		return `<h1>Order</h1><label>Amount <input id=amount></label>` + extra +
+			`<button onclick="send({amount: amount.value}).then(() => said.textContent = 'Bestellt')">Los</button><p id=said></p>`
+	}
+	a := inChromium(t, withAPI(form("")))
+	a.open("/")
+	a.fill("Amount", "120")
+	a.click("Los")
+	a.save(flow.Lesson{Inputs: values{"amount": "120"}})
+	task := job(values{"amount": "75"})
+	a.ends(task, flow.Done, "/api amount=75")
+	a.set("/", scripted(form(box("Jeden Monat", "checked"))))
+	a.ends(task, flow.Diverged)
+	a.set("/", scripted(strings.Replace(form(""), "Bestellt", "Ausverkauft", 1)))
+	a.ends(task, flow.Diverged, "/api amount=75")
+}

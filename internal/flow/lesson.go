@@ -244,8 +244,8 @@ func (e *Engine) addGoalAndOutputs(ctx context.Context, f *Flow, lesson Lesson, 
 	for _, name := range sortedKeys(lesson.Outputs) {
 		f.Outputs[name] = generaliseScript(lesson.Outputs[name], values)
 		for _, input := range sortedKeys(lesson.Inputs) {
-			if hasBare(f.Outputs[name], lesson.Inputs[input]) {
-				return fmt.Errorf("output %q would use the lesson's value of input %q in every run. Write that value in quotes", name, input)
+			if err := checkFollows(f.Outputs[name], input, lesson.Inputs[input]); err != nil {
+				return fmt.Errorf("output %q: %w", name, err)
 			}
 		}
 		if repaired && e.halted.remaining > 0 {

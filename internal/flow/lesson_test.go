@@ -263,3 +263,27 @@ func TestArrivingNamesTheFlowsOnce(t *testing.T) {
 		t.Errorf("it says again %q", notes)
 	}
 }
+
+func TestCodesAndCardsAreKnownWithoutTheirAttributes(t *testing.T) {
+	for _, field := range [][2]string{
+		{"Card number", "4000 0566 5566 5556"}, {"Nummer", "4000056655665556"}, {"CVC", "7391"}, {"Verification code", "739104"}, {"API key", "tk7391abc"}, {"PIN", "7391"},
+	} {
+		a := onMock(t, invoices())
+		a.set("/new", invoiceForm(`<label>`+field[0]+` <input name=n></label>`, saveButton))
+		a.open("/new")
+		a.fill(field[0], field[1])
+		a.click("Save draft")
+		if a.save(flow.Lesson{Goal: "Use " + field[1]}); strings.Contains(a.stored(), field[1]) {
+			t.Errorf("the %s is stored", field[0])
+		}
+	}
+	for _, label := range []string{"Discount code", "PIN code of the town", "Name of the API key", "Password hint"} {
+		a := onMock(t, invoices())
+		a.set("/new", invoiceForm(`<label>`+label+` <input name=n></label>`, saveButton))
+		a.open("/new")
+		a.fill(label, "739104")
+		if text := a.save(flow.Lesson{}).Flow.Steps[1].Text; text != "739104" {
+			t.Errorf("the %s is typed as %s", label, text)
+		}
+	}
+}

@@ -57,22 +57,27 @@ type vocabulary struct {
 	topic wording.Words
 	// familiar holds every word of the flow, in the present tense.
 	familiar wording.Words
+	// foreign is set when none of the flow's words is English, so that a new one could mean anything.
+	foreign bool
 }
 
 func vocabularyOf(f Flow) vocabulary {
 	topic, all := []string{f.Name, f.Goal}, []string(nil)
+	var english bool
 	for _, s := range f.Steps {
 		all = slices.Concat(all, s.Values, s.Expect.Headings, s.Expect.Messages, s.Expect.Text, []string{s.Dialog})
 		for _, target := range []*Target{s.Target, s.Activates} {
 			if target != nil {
 				all = append(all, target.Name, target.Section)
+				english = english || familyOf(target.Role) == pressed && wordsOf(target.Name).StartsWithVerb()
 			}
 		}
 		if s.Target != nil && len(s.Target.Picks) > 0 {
 			topic = append(topic, s.Target.Name)
 		}
 	}
-	return vocabulary{topic: wordsOf(topic...), familiar: wordsOf(append(all, topic...)...).Present()}
+	english = english || slices.ContainsFunc(all, func(text string) bool { return wording.IsEnglish(template.Literal(text)) })
+	return vocabulary{topic: wordsOf(topic...), familiar: wordsOf(append(all, topic...)...).Present(), foreign: !english}
 }
 
 // newDeeds returns the words for acts with consequences that the flow has nowhere.

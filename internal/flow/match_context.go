@@ -117,6 +117,7 @@ func (s *search) destinationObjection(c *state.Control) string {
 	switch {
 	case site == "" && template.Origin(address) != s.origin, site != "" && template.Origin(address) != site:
 	case s.compare(pattern, address) == template.OtherRecord, len(gained.Deeds()) > 0:
+	case s.foreign && len(gained) > 0 && len(pathWords(pattern).Without(pathWords(address))) > 0:
 	case len(s.target.Picks) == 0 && slices.ContainsFunc(s.candidates, func(other *state.Control) bool { return fit(other) == agrees }):
 	default:
 		return ""

@@ -149,8 +149,8 @@ func (s *search) mayAdd(c *state.Control, added wording.Words) bool {
 	case len(unknown) == 0:
 		return true
 	case familyOf(c.Role) == pressed:
-		return s.hrefFit(c) == agrees
+		return s.hrefFit(c) == agrees && !s.foreign
 	}
 	_, remark, _ := strings.Cut(c.Name, "(")
-	return s.sameCode(c) || len(unknown.Without(wording.Of(remark))) == 0
+	return s.sameCode(c) && !s.foreign || len(unknown.Without(wording.Of(remark))) == 0
 }

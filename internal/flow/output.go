@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -51,10 +52,19 @@ func escapeForScript(value string) string {
 	return escaped.String()
 }
 
-// hasBare reports a value that stands in an expression as a number or a regular expression, where no place can.
-func hasBare(expression, value string) bool {
-	return len(value) > 2 && (isNumber(value) && mentions(template.Literal(expression), value) || strings.Contains(expression, "/"+value+"/") ||
-		strings.Contains(expression, "/^"+value))
+// checkFollows refuses an expression that holds an input's value where no place can stand for it.
+func checkFollows(expression, input, value string) error {
+	literal := template.Literal(expression)
+	endsString := func(end string) bool { return mentions(literal, value+end) }
+	switch {
+	case isShortNumber(value):
+		if slices.ContainsFunc([]string{`"`, `'`, `]"`, `]'`}, endsString) {
+			return fmt.Errorf("%q may or may not be input %q there. Teach it with a longer value, or write the expression without it", value, input)
+		}
+	case isNumber(value) && mentions(literal, value), strings.Contains(literal, "/"+value+"/"), strings.Contains(literal, "/^"+value):
+		return fmt.Errorf("every run would use the lesson's value of input %q. Write that value in quotes", input)
+	}
+	return nil
 }
 
 // generaliseScript puts places for the values inside an expression's string literals, and nowhere else.

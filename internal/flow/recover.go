@@ -81,9 +81,9 @@ func (r *recovery) from(ctx context.Context, cause error) error {
 	switch {
 	case ctx.Err() != nil:
 		return cause
-	case r.performed != nil && r.isHeldByOwnLeftovers():
+	case r.isHeldByOwnLeftovers(reason):
 		r.performed = nil
-		return r.clearWay(ctx, action.Action{Kind: action.Answer, Accept: true}, "left the page on which the last run stopped")
+		return r.clearWay(ctx, action.Action{Kind: action.Answer, Accept: asksToLeave(r.page)}, "left the page on which the last run stopped")
 	case r.performed != nil:
 		return r.reopen(ctx, cause)
 	case r.step.SignIn && len(r.step.secrets()) > 0 && reason == action.NotAllowed:
@@ -109,10 +109,15 @@ func (r *recovery) from(ctx context.Context, cause error) error {
 	return r.wait(ctx, cause)
 }
 
-// isHeldByOwnLeftovers reports a page that objects to being left for what a stopped run, and no one since, typed there.
-func (r *recovery) isHeldByOwnLeftovers() bool {
+// isHeldByOwnLeftovers reports a page that a stopped run, and no one since, has left with an open question or with
+// typing that it objects to losing.
+func (r *recovery) isHeldByOwnLeftovers(reason action.Reason) bool {
 	h := r.halted
-	return r.at == 1 && r.performed.opensURL() && asksToLeave(r.page) && h != nil && h.next > 0 && h.address == r.page.URL && h.position == r.diary.end() && r.spend()
+	if r.at != 1 || h == nil || h.next == 0 || h.position != r.diary.end() {
+		return false
+	}
+	objects := r.performed != nil && r.performed.opensURL() && asksToLeave(r.page) && h.address == r.page.URL
+	return (objects || reason == action.DialogOpen) && r.spend()
 }
 
 // wait gives the page time to show the target, or to let it be used.

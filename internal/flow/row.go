@@ -30,10 +30,8 @@ func shapeOf(text string) string {
 
 // isMoment reports a date, a time or an age, which say nothing lasting about a row.
 func isMoment(text string) bool {
-	const words = " ago today yesterday now am pm jan feb mar apr may jun jul aug sep sept oct nov dec january february" +
-		" march april june july august september october november december "
 	tokens := wording.Tokens(text)
-	named := slices.ContainsFunc(tokens, func(token string) bool { return strings.Contains(words, " "+token+" ") })
+	named := len(wording.Words(tokens).Moments()) > 0
 	numbers := wording.Numbers(text)
 	punctuated := len(numbers) >= 3 && strings.ContainsAny(text, "-/.") || len(numbers) >= 2 && strings.Contains(text, ":")
 	return punctuated || named && (len(numbers) > 0 || slices.Contains(tokens, "ago") || len(tokens) == 1 && tokens[0] != "may")

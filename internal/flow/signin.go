@@ -127,10 +127,14 @@ func (r *run) pastSignIn(i int) int {
 	return i
 }
 
-// isOwnAccount is false when the sign-in takes inputs, and nothing shows that the browser is signed in with these.
+// isOwnAccount is false when the browser has signed in as someone else, or nothing shows that it has as the inputs say.
 func (r *run) isOwnAccount(signIn []Step) bool {
 	const topLines = 6
 	for _, s := range signIn {
+		used, known := r.accounts[r.origin][accountField(s)]
+		if known && used != s.Text && isSecretName(used) == isSecretName(s.Text) && !s.TakesInput() {
+			return false
+		}
 		for _, name := range template.Names(s.Text) {
 			used, known := r.accounts[r.origin][name]
 			shown := slices.ContainsFunc(r.page.Lines[:min(len(r.page.Lines), topLines)], func(line state.Line) bool {
@@ -144,13 +148,24 @@ func (r *run) isOwnAccount(signIn []Step) bool {
 	return true
 }
 
-// noteAccount keeps the inputs that a step of a sign-in has typed.
+// accountField is the key under which the user name that a step types is kept. It is "" for other steps.
+func accountField(s Step) string {
+	if s.Kind != action.Type || s.Target.Sensitive || isCodeField(&state.Control{Name: s.Target.Name}) {
+		return ""
+	}
+	return "field: " + s.Target.Name
+}
+
+// noteAccount keeps the user name and the inputs that a step of a sign-in has typed.
 func (e *Engine) noteAccount(s Step, f frame) {
 	if !s.SignIn {
 		return
 	}
 	if e.accounts[f.origin] == nil {
 		e.accounts[f.origin] = template.Values{}
+	}
+	if key := accountField(s); key != "" {
+		e.accounts[f.origin][key] = f.values.Fill(s.Text)
 	}
 	maps.Copy(e.accounts[f.origin], f.values.Only(template.Names(s.Text)))
 }

@@ -156,3 +156,13 @@ func TestAOneTimeCode(t *testing.T) {
 	a.set("/login", direct) // The site remembers the device.
 	a.ends(job(nil), flow.Done, "/login pw=Tulip-river-88&user=tintin")
 }
+
+func TestASignInIsNotSkippedForAnotherFlowsAccount(t *testing.T) {
+	a := onMock(t, behindSignIn()).restart(ownSecrets)
+	a.signInAndDraft("tintin")
+	a.save(invoiceLesson)
+	a.browser.Close()
+	a.signInAndDraft("snowy")
+	a.save(flow.Lesson{Name: "other"})
+	a.ends(forCy, flow.Diverged)
+}

@@ -31,7 +31,7 @@ func TestAPageThatObjectsToBeingLeft(t *testing.T) {
 
 	a.open("/new")
 	a.fill("Amount", "7")
-	a.says(a.ends(forCy, flow.Diverged).Stop.Reason, "Leave this page?")
+	a.says(a.ends(forCy, flow.Diverged).Reason, "Leave this page?")
 }
 
 func TestAnotherFormToTheSameAddressIsNotChecked(t *testing.T) {

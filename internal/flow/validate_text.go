@@ -8,20 +8,24 @@ import (
 
 	"github.com/pilothouse-dev/pilothouse/internal/flow/template"
 	"github.com/pilothouse-dev/pilothouse/internal/flow/wording"
+	"github.com/pilothouse-dev/pilothouse/internal/lazy"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
 
 // A longer line is content rather than a complaint.
 const maxComplaintChars = 160
 
+var (
+	plainNumbers   = lazy.Regexp(`\d(?:[\d.,]*\d)?`)
+	groupedNumbers = lazy.Regexp(`\d{1,3}(?:[ '\x{a0}\x{202f}]\d{3})+(?:[.,]\d+)?`)
+)
+
 // echoes reports whether a text shows an input, perhaps cut short or, for a number, in another format.
 func echoes(text, value string) bool {
 	if isNumber(value) {
-		digits := func(number string) string {
-			return strings.Trim(strings.Join(wording.Numbers(number), ""), "0")
-		}
-		return slices.ContainsFunc(strings.FieldsFunc(text, func(r rune) bool { return !strings.ContainsRune("0123456789.,", r) }),
-			func(number string) bool { return digits(number) == digits(value) })
+		return slices.ContainsFunc(slices.Concat(plainNumbers().FindAllString(text, -1), groupedNumbers().FindAllString(text, -1)), func(number string) bool {
+			return sameNumber(strings.Join(strings.Fields(strings.ReplaceAll(number, "'", "")), ""), strings.Trim(value, "-"))
+		})
 	}
 	shown, want := " "+strings.Join(wording.Tokens(text), " ")+" ", strings.Join(wording.Tokens(value), " ")
 	if cut := strings.Contains(text, "…") || strings.Contains(text, "..."); cut && len(want) > 12 {

@@ -44,7 +44,7 @@ type vault struct {
 // typed returns the template to store for what was typed into a control.
 func (v *vault) typed(general string, c *state.Control) string {
 	literal := template.Literal(general)
-	if c != nil && isSensitive(c) && !v.masker.Holds(literal) && strings.TrimSpace(secretNames().ReplaceAllString(literal, "")) != "" {
+	if c != nil && (isSensitive(c) || isCardNumber(literal)) && !v.masker.Holds(literal) && strings.TrimSpace(secretNames().ReplaceAllString(literal, "")) != "" {
 		return "{{" + v.standIn(general, c) + "}}"
 	}
 	if v.masker.Holds(literal) {

@@ -17,15 +17,22 @@ var (
 // Affirms reports whether a text that resembles the expected one also tells the same outcome. Names and quotations
 // may differ. Other words may do so only in English, where the lists show that the gist has stayed.
 func Affirms(expected, text string) bool {
+	if expected == text {
+		return true
+	}
 	was, is := Of(expected).Present(), Of(text).Present()
+	var known Words
+	for _, sentence := range sentenceEnd().Split(expected, -1) {
+		known = append(known, Hedges(sentence)...)
+	}
 	for _, sentence := range sentenceEnd().Split(text, -1) {
-		if len(Of(sentence).Present().Shared(was)) > 0 && len(Hedges(sentence).Without(Hedges(expected))) > 0 {
+		if len(Of(sentence).Present().Shared(was)) > 0 && len(Hedges(sentence).Without(known)) > 0 {
 			return false
 		}
 	}
 	lost, gained := unmatched(fixedWords(expected), is), unmatched(fixedWords(text), was)
 	if IsEnglish(expected) || IsEnglish(text) {
-		return len(lost) == 0 || len(Of(text).Successes()) > 0 || len(was.Deeds().Shared(is)) > 0
+		return len(lost) == 0 || len(Of(text).Successes()) > 0 || len(was.Deeds().Shared(is)) > 0 || slices.ContainsFunc(was.Shared(is), isParticiple)
 	}
 	return len(lost)+len(gained) == 0
 }
@@ -58,13 +65,16 @@ func FirstNumber(text string) string {
 // IsEnglish reports a text with a word that no other language is likely to have.
 func IsEnglish(text string) bool {
 	return len(Of(text).Successes()) > 0 || slices.ContainsFunc(Tokens(text), func(token string) bool {
-		return lexicon().english[token] || lexicon().present(token) != token
+		return lexicon().english[token] || lexicon().present(token) != token || isParticiple(token)
 	})
 }
 
+func isParticiple(word string) bool { return len(word) > 5 && strings.HasSuffix(word, "ed") }
+
 // StartsWithVerb reports a label, such as "Save draft", whose first word the lists know.
 func (w Words) StartsWithVerb() bool {
-	return len(w) > 0 && (lexicon().synonyms[w[0]] != "" || lexicon().deeds[w[0]])
+	// Sign-ins are known in several languages, and "OK" is the same in all.
+	return len(w) > 0 && !slices.Contains([]string{"signin", "signout", "ok"}, w[0]) && (lexicon().synonyms[w[0]] != "" || lexicon().deeds[w[0]])
 }
 
 // fixedWords leaves out what is likely to be one record's data: quotations, and capitalised words within a sentence.
@@ -79,7 +89,7 @@ func fixedWords(text string) Words {
 			}
 		}
 	}
-	return Of(kept...).Present()
+	return Of(kept...).Without(Of(kept...).Moments()).Present()
 }
 
 func isCapitalised(word string) bool {

@@ -53,6 +53,9 @@ const successes = `saved stored kept created added updated changed recorded draf
 const hedges = `no not never none partly partially will would once until before yet pending awaiting almost confirm review sure
 	nicht kein keine non pas aucun aucune ninguna ningun nao nenhum nenhuma nessun nessuna niet geen ikke inte nie не`
 
+const moments = `ago today yesterday now am pm jan feb mar apr may jun jul aug sep sept oct nov dec january february march april june
+	july august september october november december tomorrow monday tuesday wednesday thursday friday saturday sunday`
+
 const english = `the your you has have been were are this with and it`
 
 const irregularPast = `sent=send, paid=pay, bought=buy, kept=save, made=new, withdrawn=withdraw, overwritten=overwrite`
@@ -61,7 +64,7 @@ type lists struct {
 	phrases                                                 map[[2]string]string
 	synonyms, past                                          map[string]string
 	filler, generic, deeds, qualifiers, failures, successes map[string]bool
-	hedges, english                                         map[string]bool
+	hedges, english, moments                                map[string]bool
 }
 
 var lexicon = sync.OnceValue(func() *lists {
@@ -77,7 +80,7 @@ var lexicon = sync.OnceValue(func() *lists {
 	}
 	l.filler, l.generic, l.deeds = l.set(filler), l.set(generic), l.set(deeds)
 	l.qualifiers, l.failures, l.successes = l.set(qualifiers), l.set(failures), l.set(successes)
-	l.hedges, l.english = l.set(hedges), l.set(english)
+	l.hedges, l.english, l.moments = l.set(hedges), l.set(english), l.set(moments)
 	return l
 })
 

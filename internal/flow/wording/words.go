@@ -122,6 +122,9 @@ func (w Words) Failures() Words { return w.in(lexicon().failures) }
 // Successes returns the words with which a page says that something was done.
 func (w Words) Successes() Words { return w.in(lexicon().successes) }
 
+// Moments returns the words for days, months and times.
+func (w Words) Moments() Words { return w.in(lexicon().moments) }
+
 // Generic returns the words that can be added to a label and say nothing new, such as "changes" or "selected".
 func (w Words) Generic() Words { return w.in(lexicon().generic) }
 
