@@ -60,46 +60,55 @@ func BenchmarkClick(b *testing.B) {
 		"AGENT_BROWSER_EXECUTABLE_PATH=" + browser, "AGENT_BROWSER_SOCKET_DIR=" + home,
 		"AGENT_BROWSER_ARGS=--no-sandbox,--disable-background-networking,--disable-component-update,--disable-sync",
 	}
-	run := func(b *testing.B, lines string) (output string, took time.Duration) {
-		started := time.Now()
-		for line := range strings.SplitSeq(lines, ";") {
-			words := strings.Fields(line)
-			command := exec.Command(words[0], words[1:]...)
-			command.Env, command.Dir = env, home
-			out, err := command.CombinedOutput()
-			if output = string(out); err != nil {
-				b.Fatalf("%s: %v\n%s", line, err, out)
-			}
-		}
-		return output, time.Since(started)
-	}
-	defer run(b, "pilothouse browse close; agent-browser close")
-
+	s := shell{env, home}
+	defer s.run(b, "pilothouse browse close; agent-browser close")
 	for _, rows := range []int{0, 30, 100, 300} {
 		for _, which := range []string{"first", "repeated"} {
-			b.Run(fmt.Sprintf("%drows/%s", rows, which), func(b *testing.B) {
-				var refs [2]string
-				var clicks [2]int
-				var times [2][]float64
-				for b.Loop() {
-					for i, p := range programs {
-						if which == "first" || refs[i] == "" {
-							page, _ := run(b, fmt.Sprintf(p.open, fmt.Sprint(site.URL, "/?rows=", rows)))
-							refs[i], clicks[i] = p.button.FindStringSubmatch(page)[1], 0
-						}
-						page, took := run(b, fmt.Sprintf(p.click, refs[i]))
-						if clicks[i]++; !strings.Contains(page, fmt.Sprint("Count ", clicks[i])) {
-							b.Fatalf("%s did not show click %d:\n%s", p.click, clicks[i], page)
-						}
-						times[i] = append(times[i], took.Seconds()*1000)
-					}
-				}
-				median := func(all []float64) float64 { return slices.Sorted(slices.Values(all))[len(all)/2] }
-				b.ReportMetric(0, "ns/op")
-				b.ReportMetric(median(times[0]), "pilothouse-ms")
-				b.ReportMetric(median(times[1]), "agent-browser-ms")
-				b.ReportMetric(median(times[1])/median(times[0]), "times-faster")
-			})
+			b.Run(fmt.Sprintf("%drows/%s", rows, which), func(b *testing.B) { s.clickInTurns(b, fmt.Sprint(site.URL, "/?rows=", rows), which == "first") })
 		}
 	}
+}
+
+type shell struct {
+	env []string
+	dir string
+}
+
+// run runs commands that stand between semicolons, and returns the last one's output.
+func (s shell) run(b *testing.B, lines string) (output string, took time.Duration) {
+	started := time.Now()
+	for line := range strings.SplitSeq(lines, ";") {
+		words := strings.Fields(line)
+		command := exec.Command(words[0], words[1:]...)
+		command.Env, command.Dir = s.env, s.dir
+		out, err := command.CombinedOutput()
+		if output = string(out); err != nil {
+			b.Fatalf("%s: %v\n%s", line, err, out)
+		}
+	}
+	return output, time.Since(started)
+}
+
+func (s shell) clickInTurns(b *testing.B, address string, opensEachTime bool) {
+	var refs [2]string
+	var clicks [2]int
+	var times [2][]float64
+	for b.Loop() {
+		for i, p := range programs {
+			if opensEachTime || refs[i] == "" {
+				page, _ := s.run(b, fmt.Sprintf(p.open, address))
+				refs[i], clicks[i] = p.button.FindStringSubmatch(page)[1], 0
+			}
+			page, took := s.run(b, fmt.Sprintf(p.click, refs[i]))
+			if clicks[i]++; !strings.Contains(page, fmt.Sprint("Count ", clicks[i])) {
+				b.Fatalf("%s did not show click %d:\n%s", p.click, clicks[i], page)
+			}
+			times[i] = append(times[i], took.Seconds()*1000)
+		}
+	}
+	median := func(all []float64) float64 { return slices.Sorted(slices.Values(all))[len(all)/2] }
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(median(times[0]), "pilothouse-ms")
+	b.ReportMetric(median(times[1]), "agent-browser-ms")
+	b.ReportMetric(median(times[1])/median(times[0]), "times-faster")
 }
