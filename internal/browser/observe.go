@@ -22,6 +22,8 @@ const (
 type look struct {
 	state.View
 	AfterAction bool `json:"afterAction,omitempty"`
+	// Hasty leaves out the wider search for closed shadow roots, which costs a round trip on nearly every page.
+	Hasty bool `json:"hasty,omitempty"`
 	// TextOnly gives out no refs. Under is the control whose text is wanted, or 0 for the document.
 	TextOnly bool    `json:"textOnly,omitempty"`
 	Under    int     `json:"under,omitempty"`
@@ -123,7 +125,7 @@ func (d *document) addFrames(ctx context.Context, seen *observation, l look) err
 	for _, place := range seen.Frames {
 		lines = append(lines, seen.Lines[next:place.Line]...)
 		next = place.Line + 1
-		inner := look{View: l.View, AfterAction: l.AfterAction, TextOnly: l.TextOnly, Window: &place.Window, depth: l.depth + 1, deadline: l.deadline}
+		inner := look{View: l.View, AfterAction: l.AfterAction, Hasty: l.Hasty, TextOnly: l.TextOnly, Window: &place.Window, depth: l.depth + 1, deadline: l.deadline}
 		framed, err := children[place.Owner].observe(ctx, inner)
 		head := seen.Lines[place.Line]
 		switch {

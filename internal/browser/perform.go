@@ -261,7 +261,7 @@ func (p *performance) followTabs() (moved bool) {
 
 func (p *performance) observe(ctx context.Context, view state.View) error {
 	t := p.tab
-	seen, err := t.observe(ctx, look{View: view, AfterAction: true})
+	seen, err := t.observe(ctx, look{View: view, AfterAction: true, Hasty: p.Kind != action.Wait})
 	t.in.update(func() { t.takeEvidence(&p.outcome) })
 	p.outcome.Page = seen.Page
 	if p.outcome.Navigation != nil && read(t.in, t.showsPDF) {

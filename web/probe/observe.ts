@@ -20,6 +20,7 @@ export interface View {
   textOnly?: boolean;
   under?: number;
   afterAction?: boolean;
+  hasty?: boolean;
   /** The part of a frame's viewport that its parent shows. */
   window?: { top: number; bottom: number };
 }
@@ -67,7 +68,7 @@ function headings(): string[] {
 export function observe(view: View): Observation {
   const screens = SCREENS[view.scope];
   const root = document.documentElement as Element | null;
-  const walk = new Walk(screens, { ...viewport(), ...(screens ? {} : view.window) }, !!view.textOnly);
+  const walk = new Walk(screens, { ...viewport(), ...(screens ? {} : view.window) }, !!view.textOnly, screens === Infinity && !view.hasty);
   if (root) walk.from(view.under ? resolve(view.under) : root);
 
   const controls = walk.tokens.filter(token => token.type === 'control');

@@ -35,8 +35,8 @@ export class Walk {
   private elements = 0;
   private depth = 0;
 
-  /** `screens` is how far to reach above and below `window`, the part of the viewport in scope. */
-  constructor(private readonly screens: number, window: Box, private readonly textOnly: boolean) {
+  /** `screens` is how far to reach above and below `window`, the part of the viewport in scope. A `thorough` walk suspects more hosts. */
+  constructor(private readonly screens: number, window: Box, private readonly textOnly: boolean, private readonly thorough: boolean) {
     this.scope = band(window, screens);
     this.beyond = new Beyond(this.scope);
   }
@@ -85,7 +85,7 @@ export class Walk {
     const [start, hidden] = [this.tokens.length, this.hiddenControls];
     this.children(el, room);
     if (!drawn) return;
-    consider(el, this.tokens.length === start || (this.screens === Infinity && !el.firstElementChild?.nextElementSibling));
+    consider(el, this.tokens.length === start || (this.thorough && !el.firstElementChild?.nextElementSibling));
     if (this.textOnly || room.inControl || el.localName === 'label') return;
     const tokens = asImplicitControl(el, () => this.tokens.slice(start), this.hiddenControls > hidden);
     if (tokens) {
