@@ -17,8 +17,8 @@ check-changes: browser
 	go test ./internal/flow -count 1 -v -run RandomChanges -changes.mock 10000 -changes.chromium 100
 
 # Times a replay of the Django job beside a hand-written Playwright script, and counts its tokens.
-bench-flows: browser bin/playwright
-	$(FLOW_APPS) -run NONE -bench . -benchtime 25x
+bench-flows: browser build bin/playwright
+	PILOTHOUSE_BIN=$(abspath bin/pilothouse) $(FLOW_APPS) -run NONE -bench . -benchtime 25x
 
 # Times finding a flow among 10,000, with a million transitions stored, and the server's start beside an empty store.
 bench-memory: build

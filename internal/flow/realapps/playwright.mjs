@@ -1,5 +1,5 @@
 // The Django job as a developer would write it for Playwright, with no checks beyond its own waiting.
-// It reads one JSON request a line, and answers each with a number: a job's milliseconds, or a text's tokens.
+// It reads one JSON request a line until its input ends, and answers each with a number: a job's milliseconds, or a text's tokens.
 import { createRequire } from 'node:module';
 import readline from 'node:readline';
 
@@ -9,7 +9,7 @@ const browser = await require('playwright-core').chromium.launch({ executablePat
 const page = await browser.newPage();
 
 async function swap({ url, password, initial, user, group, leaver }) {
-  await page.goto(`${url}/admin/logout/`);
+  if (page.url() !== 'about:blank') await page.goto(`${url}/admin/logout/`);
   const started = performance.now();
   await page.goto(`${url}/admin/`);
   await page.getByLabel('Username').fill('admin');
