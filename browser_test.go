@@ -6,8 +6,10 @@ import (
 	"testing"
 
 	"github.com/pilothouse-dev/pilothouse"
+	"github.com/pilothouse-dev/pilothouse/action"
 	"github.com/pilothouse-dev/pilothouse/internal/browsertest"
 	"github.com/pilothouse-dev/pilothouse/pilothousetest"
+	"github.com/pilothouse-dev/pilothouse/state"
 )
 
 func serve(t *testing.T, site http.Handler) string {
@@ -51,5 +53,22 @@ func TestAFlowTaughtOnTheMockRunsInTheGuardedBrowser(t *testing.T) {
 	settings.AllowPrivate = false
 	if result := pilothouse.New(openBrowser(t, settings), memory, pilothouse.Options{}).Run(t.Context(), task); result.Status != pilothouse.Failed {
 		t.Errorf("with loopback closed, it ended %s", result.Status)
+	}
+}
+
+func TestGuardKeepsAnotherAdapterToTheAllowedHosts(t *testing.T) {
+	settings, err := browsertest.Settings(t.TempDir()), error(nil)
+	if settings.AllowedHosts, err = pilothouse.ParseHosts("book.example"); err != nil {
+		t.Fatal(err)
+	}
+	guarded, err := pilothouse.Guard(pilothousetest.NewBrowser(&guestBook{button: "Add entry"}), settings)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for url, allowed := range map[string]bool{"https://book.example/": true, "https://other.example/": false} {
+		_, err := guarded.Perform(t.Context(), action.Action{Kind: action.Navigate, URL: url}, state.View{})
+		if allowed && err != nil || !allowed && action.RefusalReason(err) != action.NotAllowed {
+			t.Errorf("opening %s gave %v", url, err)
+		}
 	}
 }

@@ -37,7 +37,7 @@ func (p *performance) choose(ctx context.Context) error {
 	}
 	for i, value := range p.Values {
 		if err := p.chooseCustom(ctx, value, kind); err != nil && i > 0 {
-			return fmt.Errorf("picked %q, then %w", p.Values[:i], done(err))
+			return fmt.Errorf("picked %q, then %w", p.Values[:i], halfway(err))
 		} else if err != nil {
 			return err
 		}
@@ -81,7 +81,7 @@ func (p *performance) chooseCustom(ctx context.Context, value string, kind listK
 	if action.RefusalReason(err) == action.NoSuchOption {
 		_ = p.closeDropdown(ctx, kind == declaredList) // The refusal is what the agent needs to hear.
 		if kind == supposedList {
-			return fmt.Errorf("%s does not say that it is a dropdown, and was clicked; then %w", p.Ref, done(err))
+			return fmt.Errorf("%s does not say that it is a dropdown, and was clicked; then %w", p.Ref, halfway(err))
 		}
 	}
 	if err != nil || found.Chosen {

@@ -42,7 +42,7 @@ func (p *performance) drag(ctx context.Context) error {
 	}
 	to, err := destination(from)
 	if err != nil {
-		return errors.Join(done(err), t.dispatch(ctx, mouse(input.DispatchMouseEventTypeMouseReleased, from, input.MouseButtonLeft, 1)))
+		return errors.Join(halfway(err), t.dispatch(ctx, mouse(input.DispatchMouseEventTypeMouseReleased, from, input.MouseButtonLeft, 1)))
 	}
 	path := []aim{{X: from.X + float64(cmp.Compare(to.X, from.X))*liftPixels/2, Y: from.Y + float64(cmp.Compare(to.Y, from.Y))*liftPixels/2}}
 	for i := 1.0; i <= dragSteps; i++ {

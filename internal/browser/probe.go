@@ -132,9 +132,9 @@ func (s *Session) Call(ctx context.Context, bundle Bundle, method string, argume
 	})
 }
 
-// CallFrames is Call for each frame of the current tab whose address `wanted` accepts, the top one too. It returns
+// callFrames is Call for each frame of the current tab whose address `wanted` accepts, the top one too. It returns
 // the answers of those that gave one, in no order.
-func (s *Session) CallFrames(ctx context.Context, wanted func(url string) bool, bundle Bundle, method string, arguments any) ([]json.RawMessage, error) {
+func (s *Session) callFrames(ctx context.Context, wanted func(url string) bool, bundle Bundle, method string, arguments any) ([]json.RawMessage, error) {
 	return onCurrentTab(ctx, s, func(t *tab) (answers []json.RawMessage, _ error) {
 		for _, d := range t.documents() {
 			if !wanted(read(t.in, func() string { return d.frame.url })) {

@@ -17,7 +17,7 @@ var (
 
 // Reach says what a query could read: the top document and the frames of its origin.
 func (s *Session) Reach(ctx context.Context, texts bool) (adapter.Reach, error) {
-	answers, err := s.CallFrames(ctx, func(string) bool { return true }, Bundle{}, "reach", args{"texts": texts})
+	answers, err := s.callFrames(ctx, func(string) bool { return true }, Bundle{}, "reach", args{"texts": texts})
 	var all adapter.Reach
 	for _, answer := range answers {
 		var frame adapter.Reach

@@ -148,7 +148,7 @@ func (s *Session) DevTools(ctx context.Context) (cdp.Session, protocol.BrowserCo
 
 // Close closes the session's tabs, and the browser if no other session uses it. A later call starts afresh.
 func (s *Session) Close() error {
-	in, context := s.in, s.context
+	in, own := s.in, s.context
 	var tabs []*tab
 	if in != nil {
 		tabs = read(in, func() []*tab { return s.tabs })
@@ -162,8 +162,8 @@ func (s *Session) Close() error {
 			t.close(errTabClosed)
 		}
 	})
-	if context != "" {
-		cdp.Send(in.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: context})
+	if own != "" {
+		cdp.Send(in.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: own})
 	}
 	return nil
 }

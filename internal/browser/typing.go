@@ -62,7 +62,7 @@ func (p *performance) typeText(ctx context.Context) error {
 		p.note("The text was typed, and the field then left the page, so it could not be read back.")
 		return nil
 	case err != nil:
-		return p.unchecked(done(err))
+		return p.unchecked(halfway(err))
 	case p.Submit:
 		return p.submit(ctx)
 	}
@@ -76,8 +76,8 @@ func (p *performance) typeText(ctx context.Context) error {
 	return nil
 }
 
-// done makes a refusal that came after part of the action a plain error, since a refusal says that nothing was done.
-func done(err error) error {
+// halfway makes a refusal that came after part of the action a plain error, since a refusal says that nothing was done.
+func halfway(err error) error {
 	if refusal, ok := errors.AsType[*action.Refusal](err); ok {
 		return errors.New("stopped halfway: " + refusal.Detail)
 	}
@@ -107,7 +107,7 @@ func (p *performance) fill(ctx context.Context, slowly bool) (field, error) {
 	err = p.enter(ctx, f, slowly)
 	gate := c.send("liftGate", nil)
 	if err != nil {
-		return f, done(err)
+		return f, halfway(err)
 	}
 	if seen, err := receive[verdict](ctx, c.document, gate, answerLimit); err == nil && seen.Stray != "" {
 		return f, fmt.Errorf("the page moved the focus from %s to %s during the typing, so the remaining keys were held back", p.Ref, seen.Stray)
@@ -258,7 +258,7 @@ func (p *performance) check(ctx context.Context, f field) error {
 
 func (p *performance) submit(ctx context.Context) error {
 	if _, err := ask[any](ctx, p.control, "focusField", nil); err != nil {
-		return done(err)
+		return halfway(err)
 	}
 	return p.tab.press(ctx, "Enter")
 }

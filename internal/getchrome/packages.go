@@ -13,8 +13,8 @@ import (
 	"github.com/pilothouse-dev/pilothouse/internal/terminal"
 )
 
-// PackageCommands returns the commands with which this system's package manager installs a browser, or nil.
-func PackageCommands() [][]string {
+// packageCommands returns the commands with which this system's package manager installs a browser, or nil.
+func packageCommands() [][]string {
 	for _, manager := range []struct {
 		needsRoot bool
 		commands  []string
@@ -42,9 +42,9 @@ func PackageCommands() [][]string {
 	return nil
 }
 
-// InstallPackage runs PackageCommands, and shows each with its output.
+// InstallPackage runs packageCommands, and shows each with its output.
 func InstallPackage(ctx context.Context, log io.Writer) error {
-	commands := PackageCommands()
+	commands := packageCommands()
 	if commands == nil {
 		return errors.New("found no package manager")
 	}
