@@ -47,7 +47,8 @@ func markSignIns(events []event, steps []Step) {
 			last++
 		}
 		for j := first; j <= last; j++ {
-			steps[j].SignIn = true
+			// What greets a user is the account's own, and no answer.
+			steps[j].SignIn, steps[j].Expect.Text, steps[j].Expect.Silent = true, nil, false
 		}
 	}
 }

@@ -166,3 +166,15 @@ func TestASignInIsNotSkippedForAnotherFlowsAccount(t *testing.T) {
 	a.save(flow.Lesson{Name: "other"})
 	a.ends(forCy, flow.Diverged)
 }
+
+func TestWhatGreetsAUserMayChange(t *testing.T) {
+	pages := behindSignIn()
+	home, greeting := pages["/"], "<p>There is nothing new.</p>"
+	pages["/"] = func(w http.ResponseWriter, r *http.Request) string { return greeting + home(w, r) }
+	a := onMock(t, pages).restart(ownSecrets)
+	a.signInAndDraft("{{username}}")
+	a.save(invoiceLesson)
+	a.browser.Close()
+	greeting = "<p>Ada says that the printer is not working.</p>"
+	a.ends(forCy, flow.Done, signedIn, cySaved)
+}

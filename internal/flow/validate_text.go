@@ -186,7 +186,7 @@ func (w *scale) leniency() float64 {
 func (w *scale) weighConfirmation() {
 	expected := slices.Concat(w.step.Expect.Messages, w.step.Expect.Text)
 	confirmed := w.isConfirmed()
-	if !confirmed && !w.saysItWorked() && (len(expected) > 0 || w.proven == 0) {
+	if !confirmed && !w.saysItWorked() && (len(w.step.Expect.Messages) > 0 || slices.ContainsFunc(expected, isTelling) || w.proven == 0) {
 		for _, line := range textsOf(w.lines) {
 			if len(line) <= maxComplaintChars && w.complains(line) {
 				w.fail("the page says %q", line)
