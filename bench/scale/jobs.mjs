@@ -16,6 +16,17 @@ const list = (usual, markup) => ({
   },
 });
 
+/** Replays a click on one of many namesakes, which no input picks. */
+const namesakes = entry => ({
+  usual: 300,
+  routes: n => ({ '/': times(n, entry), '*': '<h1>Opened</h1>' }),
+  async run({ call, ref, site }) {
+    await call('click', { ref: ref(await call('navigate', { url: site.url }, /Open/), 'Open') }, /Opened/);
+    await call('save_flow', { name: 'job' }, /Open/);
+    await call('run_task', { flow: 'job' }, DONE, 'replay');
+  },
+});
+
 function pdf(pages) {
   const text = page => `BT /F 9 Tf 30 760 Td 12 TL ${times(50, i => `(${sentence(page * 50 + i)}) Tj T* `)}ET`;
   const objects = times(pages, i => `${10 + 2 * i} 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents ${11 + 2 * i} 0 R/Resources<</Font<</F 3 0 R>>>>>> endobj
@@ -86,6 +97,8 @@ export default {
   },
   'a custom list, options': list(1000, n => `<button id=port role=combobox aria-label=Port aria-controls=ports onclick="ports.hidden = !ports.hidden">None</button>
     <ul id=ports role=listbox hidden style="height: 200px; overflow: auto" onclick="port.textContent = event.target.textContent; this.hidden = true">${times(n, i => `<li role=option>Quay ${i}`)}</ul>`),
+  'namesakes under headings': namesakes(i => `<h2>Part ${i}</h2><button onclick="this.after('Opened')">Open</button>`),
+  'namesakes in running text': namesakes(i => `Part ${i} <a href=/part/${i}>Open</a><br>`),
   tabs: {
     usual: 3,
     routes: () => ({ '*': around('') }),

@@ -13,7 +13,7 @@ const figure = n => n?.toLocaleString('en') ?? 'failed';
 const pair = (a, b) => `${figure(a)} → ${figure(b)}`;
 
 export async function compare(inputs, { only, verbose, size = 1 }) {
-  const summary = ['| Input | Size | Slowest call | Its ms | Worst growth | Pilothouse, MB | Browser, MB |', '|---|---|---|---|---|---|---|'];
+  const summary = ['| Input | Size | Slowest call | Its processor ms | Worst growth | Pilothouse, MB | Browser, MB |', '|---|---|---|---|---|---|---|'];
   const faults = [];
   for (const [name, input] of Object.entries(inputs).filter(([name]) => new RegExp(only ?? '').test(name))) {
     const n = input.usual * size;
@@ -29,9 +29,9 @@ export async function compare(inputs, { only, verbose, size = 1 }) {
     const memory = ['own', 'browser'].map(kind => ({ label: `${kind} memory`, growth: large.peak[kind] / usual.peak[kind], text: pair(usual.peak[kind], large.peak[kind]) }));
     const steep = [...rows, ...memory].filter(row => row.growth > MAX_GROWTH).map(row => `${row.label} grows ${row.growth.toFixed(0)} times`);
     faults.push(...[...usual.faults, ...large.faults, ...steep].map(fault => `${name}: ${fault}`));
-    const [slowest] = rows.toSorted((a, b) => b.after.ms - a.after.ms);
+    const [slowest] = rows.toSorted((a, b) => b.after.cpu - a.after.cpu);
     const worst = Math.max(...rows.map(row => row.growth));
-    summary.push(`| ${[name, pair(n, n * FACTOR), slowest?.label, pair(slowest?.before.ms, slowest?.after.ms), worst.toFixed(1), ...memory.map(row => row.text)].join(' | ')} |`);
+    summary.push(`| ${[name, pair(n, n * FACTOR), slowest?.label, pair(slowest?.before.cpu, slowest?.after.cpu), worst.toFixed(1), ...memory.map(row => row.text)].join(' | ')} |`);
   }
   console.log(['', ...summary, '', ...faults.map(fault => `FAILED ${fault}`)].join('\n'));
   return faults.length === 0;

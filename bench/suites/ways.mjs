@@ -14,7 +14,7 @@ import { confined, shell } from '../scale/trial.mjs';
 import { startSite } from '../site.mjs';
 import { TOOLS } from '../tools.mjs';
 
-const ROUNDS = { 100: 9, 50_000: 3 }; // By the page's elements.
+const ROUNDS = { 100: 9, 50_000: 1 }; // By the page's elements.
 const refOf = text => TOOLS.pilothouse.findRef(text, 'Add one') ?? text.match(/"ref":"(e\d+)","role":"button"/)[1];
 
 const overMCP = client => {
@@ -46,7 +46,7 @@ function overGo(program) {
 }
 
 async function timeCalls(ways, agent, site) {
-  console.log(`| Median ms | ${Object.keys(ways).join(' | ')} |\n|---|---|---|---|---|`);
+  console.log(`| ms | ${Object.keys(ways).join(' | ')} |\n|---|---|---|---|---|`);
   for (const [size, rounds] of Object.entries(ROUNDS)) {
     const [url, flow, times] = [`${site.url}/table?${size}`, `job${size}`, {}];
     await agent.click(refOf((await agent.open(url)).text));
