@@ -17,11 +17,12 @@ const list = (usual, markup) => ({
 });
 
 /** Replays a click on one of many namesakes, which no input picks. */
-const namesakes = entry => ({
+const namesakes = (place, entry) => ({
   usual: 300,
   routes: n => ({ '/': times(n, entry), '*': '<h1>Opened</h1>' }),
-  async run({ call, ref, site }) {
-    await call('click', { ref: ref(await call('navigate', { url: site.url }, /Open/), 'Open') }, /Opened/);
+  async run({ call, ref, site }, n) {
+    await call('navigate', { url: site.url }, /Open/);
+    await call('click', { ref: ref(await call('find', { query: `open part ${place(n)}` }, /Open/), 'Open') }, /Opened/);
     await call('save_flow', { name: 'job' }, /Open/);
     await call('run_task', { flow: 'job' }, DONE, 'replay');
   },
@@ -97,8 +98,8 @@ export default {
   },
   'a custom list, options': list(1000, n => `<button id=port role=combobox aria-label=Port aria-controls=ports onclick="ports.hidden = !ports.hidden">None</button>
     <ul id=ports role=listbox hidden style="height: 200px; overflow: auto" onclick="port.textContent = event.target.textContent; this.hidden = true">${times(n, i => `<li role=option>Quay ${i}`)}</ul>`),
-  'namesakes under headings': namesakes(i => `<h2>Part ${i}</h2><button onclick="this.after('Opened')">Open</button>`),
-  'namesakes in running text': namesakes(i => `Part ${i} <a href=/part/${i}>Open</a><br>`),
+  'namesakes under headings': namesakes(n => n - 2, i => `<h2>Part ${i}</h2><button onclick="this.after('Opened')">Open</button>`),
+  'namesakes in running text': namesakes(() => 9, i => `Part ${i} <a href=/part/${i}>Open</a><br>`),
   tabs: {
     usual: 3,
     routes: () => ({ '*': around('') }),

@@ -41,6 +41,7 @@ export const table = n => `<table>${times(n / 7, i => `<tr><td><input type=check
 
 export default {
   'a table, elements': page(5000, table),
+  'a table of figures, cells': page(2000, n => `<table>${times(n / 10, row => `<tr>${times(10, i => `<td>${(row * i) % 13}`)}`)}</table>`),
   'flat divs, elements': page(5000, n => times(n, i => `<div>Entry ${i}</div>`)),
   'divs 250 deep, elements': page(5000, n => times(n / 250, i => nested(249, `<a href=/${i}>Leaf ${i}</a>`))),
   'buttons of one name': page(1000, n => times(n, () => '<button>Edit</button> ')),

@@ -85,6 +85,15 @@ func TestTheDefaultLimitCountsTokens(t *testing.T) {
 	}
 }
 
+// The counts are o200k's.
+func TestFiguresAreNotCountedTooLow(t *testing.T) {
+	for text, tokens := range map[string]int{" 7": 2, ",7": 2, " | 42": 3, " 1234": 3} {
+		if got := budget.Tokens(strings.Repeat(text, 100)); got < 100*tokens {
+			t.Errorf("%q a hundred times counts as %d tokens, and is %d", text, got, 100*tokens)
+		}
+	}
+}
+
 func TestRefusesALimitThatNothingFits(t *testing.T) {
 	if _, err := budget.Fit(reply{}, -5); err == nil || !strings.Contains(err.Error(), "maxResponseBytes") {
 		t.Errorf("err = %v", err)

@@ -20,7 +20,11 @@ func Tokens(text string) int {
 		case unicode.IsLower(r) && !unicode.IsDigit(previous):
 			cost += whole / 4
 		case unicode.IsDigit(r) && unicode.IsDigit(previous):
-			cost += whole / 2
+			cost += whole * 2 / 5
+		case unicode.IsDigit(r) && previous == ' ':
+			cost += whole * 9 / 5 // A number shares no token with the space or the sign before it.
+		case unicode.IsDigit(r) && unicode.IsPunct(previous), unicode.IsUpper(r) && (unicode.IsLower(previous) || unicode.IsDigit(previous)):
+			cost += whole * 7 / 5
 		case unicode.IsDigit(r) || unicode.IsLower(r):
 			cost += whole
 		default:
