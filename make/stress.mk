@@ -13,4 +13,4 @@ check-race: browser postgres
 # Runs each fuzz test for FUZZ_TIME. An input that fails is kept under testdata/fuzz, where `make test` tries it.
 fuzz:
 	@git grep -oE '^func Fuzz\w+' -- '*_test.go' | sed 's|/[^/]*:func | |' | while read -r dir name; do \
-		go test ./$$dir -run NONE -fuzz "^$$name\$$" -fuzztime $(FUZZ_TIME) -fuzzminimizetime 5s || exit; done
+		go test ./$$dir -run NONE -fuzz "^$$name\$$" -fuzztime $(FUZZ_TIME) -fuzzminimizetime 50x || exit; done

@@ -28,7 +28,7 @@ func FuzzArguments(f *testing.F) {
 		flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 		flags.SetOutput(io.Discard)
 		command.AddFlags(flags)
-		if flags.Parse(strings.Fields(line)) != nil {
+		if flags.Parse(strings.Fields(line)) != nil || flags.NArg() < len(command.words) { // The caller counts the words.
 			return
 		}
 		if arguments, err := command.Arguments(flags.Args(), flags); err == nil {

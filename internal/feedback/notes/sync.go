@@ -81,10 +81,14 @@ func (b *Book) Sync(ctx context.Context, request Request) (Answer, error) {
 		if err := keepSession(ctx, tx, sessionID, request); err != nil {
 			return err
 		}
+		var kept int
+		if err := tx.QueryRowContext(ctx, `SELECT count(*) FROM feedback_items WHERE session_id = ? AND status != 'deleted'`, sessionID).Scan(&kept); err != nil {
+			return err
+		}
 		ids := []string{}
 		for _, sent := range request.Items {
 			sent.SessionID = sessionID
-			if refusal, err := take(ctx, tx, sent, request.Origin); err != nil {
+			if refusal, err := take(ctx, tx, sent, request.Origin, &kept); err != nil {
 				return err
 			} else if refusal != nil {
 				answer.Refused[sent.ID] = fmt.Sprintf("An item was not taken: %v.", refusal)
@@ -139,8 +143,8 @@ func keepSession(ctx context.Context, tx *sql.Tx, id string, request Request) er
 	return err
 }
 
-// take merges one item into the book, or says why it will not.
-func take(ctx context.Context, tx *sql.Tx, sent Item, origin string) (refusal, err error) {
+// take merges one item into the book, or says why it will not. It keeps the count of the session's items current.
+func take(ctx context.Context, tx *sql.Tx, sent Item, origin string, kept *int) (refusal, err error) {
 	if refusal = sent.check(origin); refusal != nil {
 		return refusal, nil
 	}
@@ -163,13 +167,12 @@ func take(ctx context.Context, tx *sql.Tx, sent Item, origin string) (refusal, e
 		return fmt.Errorf("it has more than %d replies", maxReplies), nil
 	}
 	if stored.Status == Deleted && merged.Status != Deleted {
-		var count int
-		if err := tx.QueryRowContext(ctx, `SELECT count(*) FROM feedback_items WHERE session_id = ? AND status != 'deleted'`, sent.SessionID).Scan(&count); err != nil {
-			return nil, err
-		}
-		if count >= maxItems {
+		if *kept >= maxItems {
 			return fmt.Errorf("this app already has %d; clear the closed ones and reload", maxItems), nil
 		}
+		*kept++
+	} else if stored.Status != Deleted && merged.Status == Deleted {
+		*kept--
 	}
 	if raised {
 		merged.RaisedAt = time.Now().UnixMicro()
