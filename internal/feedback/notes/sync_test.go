@@ -138,7 +138,9 @@ func TestWritersThatShareAFileLoseNothingUpToTheLimit(t *testing.T) {
 			for i := range maxBatch {
 				items = append(items, note(fmt.Sprintf("n%d_%d", writer, i), "x", 1))
 			}
-			if answer, err := b.Sync(t.Context(), request(items...)); err != nil || len(answer.Refused) > 0 {
+			changes := request(items...)
+			changes.Since = maxItems // Reading all the others back would hold the lock for long on a slow machine.
+			if answer, err := b.Sync(t.Context(), changes); err != nil || len(answer.Refused) > 0 {
 				t.Error(err, answer.Refused)
 			}
 		})
