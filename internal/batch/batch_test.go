@@ -139,7 +139,7 @@ func TestIrreversibleStepsNeedAYesAndTroubleAPause(t *testing.T) {
 			return true
 		}
 	})
-	o.exits(o.batch("--yes", "--concurrency", "1", "--pause-after", "2"), 1, "Paused: 2 rows in a row stopped at the same step", "500", "ERR_EMPTY_RESPONSE")
+	o.exits(o.batch("--yes", "--concurrency", "1", "--pause-after", "2"), 1, "Paused: 2 rows in a row stopped at the same step", "500", "closed the connection")
 	o.statuses("pending diverged unknown pending")
 
 	o.change(func() { o.intercept = nil })
