@@ -10,11 +10,13 @@ import (
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/pilothouse-dev/pilothouse/internal/app"
 	"github.com/pilothouse-dev/pilothouse/internal/ask"
 	"github.com/pilothouse-dev/pilothouse/internal/config"
 	"github.com/pilothouse-dev/pilothouse/internal/shell"
+	"github.com/pilothouse-dev/pilothouse/internal/shell/shortcut"
 	"github.com/pilothouse-dev/pilothouse/internal/terminal"
 	"github.com/pilothouse-dev/pilothouse/internal/tool"
 	"github.com/pilothouse-dev/pilothouse/internal/version"
@@ -83,6 +85,12 @@ func (o *browseOptions) call(cmd *cobra.Command, name string, arguments map[stri
 		return tool.Reply{}, err
 	}
 	request := shell.Request{Tool: name, Terms: terms, Last: name == "browser_close"}
+	// A ticket stands for the settings and the session that a command without flags gets.
+	flagged := false
+	cmd.InheritedFlags().VisitAll(func(flag *pflag.Flag) { flagged = flagged || flag.Changed })
+	if !flagged {
+		request.Ticket = shortcut.Ticket()
+	}
 	if request.Arguments, err = json.Marshal(arguments); err != nil {
 		return tool.Reply{}, err
 	}

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/pilothouse-dev/pilothouse/internal/shell/shortcut"
 )
 
 // maxSocketPath is the shortest limit among the systems: that of macOS.
@@ -25,7 +27,7 @@ func AddressOf(home string, names ...string) (Address, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", err
 	}
-	return Address(filepath.Join(dir, name)), checkPrivate(dir)
+	return Address(filepath.Join(dir, name)), shortcut.CheckPrivate(dir)
 }
 
 func (a Address) lockFile() string { return string(a) + ".lock" }

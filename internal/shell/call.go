@@ -1,24 +1,39 @@
 package shell
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net"
 	"sync"
 
 	"github.com/pilothouse-dev/pilothouse/internal/ask"
+	"github.com/pilothouse-dev/pilothouse/internal/shell/shortcut"
 )
 
 // call is one connection.
 type call struct {
 	conn net.Conn
 	in   *json.Decoder
+	// quiet is set for a caller that reads no progress.
+	quiet bool
 	// asking is held while a question is open.
 	asking sync.Mutex
 	asked  int
 }
 
-func (c *call) send(e event) { _ = json.NewEncoder(c.conn).Encode(e) }
+func (c *call) send(line any) { _ = json.NewEncoder(c.conn).Encode(line) }
+
+func (c *call) runShortcut(ctx context.Context, s Server, words []string, earned bool) {
+	request, plain := parseShortcut(s.Tools, words)
+	if !earned || !plain {
+		c.send(shortcut.Answer{})
+		return
+	}
+	c.quiet = true
+	end := c.run(ctx, s, request)
+	c.send(shortcut.Answer{Taken: true, Text: cmp.Or(end.Error, end.Reply.Text), Failed: end.Error != ""})
+}
 
 func (c *call) run(ctx context.Context, s Server, request Request) (end event) {
 	ctx, cancel := context.WithCancel(ctx)
@@ -34,7 +49,9 @@ func (c *call) run(ctx context.Context, s Server, request Request) (end event) {
 			}
 		}
 	}()
-	ctx = ask.WithProgress(ctx, func(message string) { c.send(event{Progress: message}) })
+	if !c.quiet {
+		ctx = ask.WithProgress(ctx, func(message string) { c.send(event{Progress: message}) })
+	}
 	if request.CanAsk {
 		ctx = ask.With(ctx, func(ctx context.Context, q ask.Question) (bool, error) { return c.ask(ctx, q, answers) })
 	}

@@ -6,11 +6,13 @@ import (
 	"encoding/json"
 
 	"github.com/pilothouse-dev/pilothouse/internal/ask"
+	"github.com/pilothouse-dev/pilothouse/internal/shell/shortcut"
 	"github.com/pilothouse-dev/pilothouse/internal/tool"
 )
 
 // Request is one call.
 type Request struct {
+	shortcut.Request
 	Tool      string
 	Arguments json.RawMessage
 	// Terms must all hold in the background process, or the call is refused. See Server.Terms.

@@ -54,11 +54,13 @@ func (s Server) Serve(ctx context.Context, address Address) error {
 	if err := os.Chmod(string(address), 0o600); err != nil {
 		return err
 	}
-	s.accept(ctx, listener)
+	earned := &tickets{address: address, unlink: map[string]func(){}}
+	defer earned.withdraw()
+	s.accept(ctx, listener, earned)
 	return nil
 }
 
-func (s Server) accept(ctx context.Context, listener net.Listener) {
+func (s Server) accept(ctx context.Context, listener net.Listener, earned *tickets) {
 	stopListening := func() { listener.Close() }
 	defer context.AfterFunc(ctx, stopListening)()
 	idle := &idleTimer{limit: s.Idle, timer: time.AfterFunc(s.Idle, stopListening)}
@@ -85,6 +87,11 @@ func (s Server) accept(ctx context.Context, listener net.Listener) {
 				return
 			}
 			_ = conn.SetReadDeadline(time.Time{})
+			if len(request.Words) > 0 {
+				atStake.Add(1)
+				c.runShortcut(others, s, request.Words, earned.has(request.Ticket))
+				return
+			}
 			within := others
 			if request.Last {
 				stopListening()
@@ -100,6 +107,8 @@ func (s Server) accept(ctx context.Context, listener net.Listener) {
 			end := c.run(within, s, request)
 			if end.Error != "" {
 				atStake.Add(-1)
+			} else if !request.Last {
+				earned.grant(request.Ticket)
 			}
 			c.send(end)
 		})

@@ -1,0 +1,51 @@
+//go:build unix
+
+package shortcut
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"syscall"
+)
+
+// folder holds a link from each ticket to its socket.
+func folder() string { return fmt.Sprintf("/tmp/pilothouse-tickets-%d", os.Getuid()) }
+
+// CheckPrivate refuses a folder in which someone else could listen, or connect.
+func CheckPrivate(dir string) error {
+	info, err := os.Lstat(dir)
+	if err != nil {
+		return err
+	}
+	if !info.IsDir() || info.Mode().Perm()&0o077 != 0 || int(info.Sys().(*syscall.Stat_t).Uid) != os.Getuid() {
+		return fmt.Errorf("%s must be a folder that you own and that only you can open (mode 700)", dir)
+	}
+	return nil
+}
+
+// Link leads a ticket to a socket, until unlink is called.
+func Link(ticket, socket string) (unlink func(), err error) {
+	if err := errors.Join(os.MkdirAll(folder(), 0o700), CheckPrivate(folder())); err != nil {
+		return nil, err
+	}
+	link := path.Join(folder(), path.Base(ticket))
+	_ = os.Remove(link) // A killed process leaves its links.
+	return func() { _, _ = os.Remove(link), os.Remove(folder()) }, os.Symlink(socket, link)
+}
+
+func dial(ticket string) (*os.File, error) {
+	if err := CheckPrivate(folder()); err != nil {
+		return nil, err
+	}
+	socket, err := syscall.Socket(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
+	if err != nil {
+		return nil, err
+	}
+	conn := os.NewFile(uintptr(socket), ticket)
+	if err := syscall.Connect(socket, &syscall.SockaddrUnix{Name: path.Join(folder(), ticket)}); err != nil {
+		return nil, errors.Join(err, conn.Close())
+	}
+	return conn, nil
+}
