@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -68,10 +69,9 @@ func (s *search) leadObjection(c *state.Control) string {
 	if isLed(s.leads[c.Ref]) {
 		return ""
 	}
-	elsewhere := len(s.leads) == 1
-	for _, texts := range s.leads {
-		elsewhere = elsewhere || isLed(texts)
-	}
+	elsewhere := s.once("leads "+c.Name, func() bool {
+		return len(s.leads) == 1 || slices.ContainsFunc(slices.Collect(maps.Values(s.leads)), isLed)
+	})
 	if !elsewhere {
 		return "" // The words have changed, and other traits must tell the namesakes apart.
 	}

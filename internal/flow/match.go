@@ -96,10 +96,19 @@ type search struct {
 	rowTexts   map[string]int // For each text, how many of the candidates' rows have it.
 	rows       int
 	leads      map[string][]string
+	answers    map[string]bool
+}
+
+// once keeps the answer to a question about the whole page, which each of thousands of namesakes may ask.
+func (s *search) once(question string, answer func() bool) bool {
+	if _, known := s.answers[question]; !known {
+		s.answers[question] = answer()
+	}
+	return s.answers[question]
 }
 
 func (f frame) find(t *Target, page state.Page, words vocabulary) (match, *doubt) {
-	s := search{frame: f, target: t, page: page, vocabulary: words, namesakes: map[string]int{}}
+	s := search{frame: f, target: t, page: page, vocabulary: words, namesakes: map[string]int{}, answers: map[string]bool{}}
 	s.candidates = controlsWhere(page, func(c *state.Control) bool { return interchangeable(c.Role, t.Role) })
 	for _, c := range s.candidates {
 		s.namesakes[c.Name]++

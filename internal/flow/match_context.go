@@ -118,7 +118,9 @@ func (s *search) destinationObjection(c *state.Control) string {
 	case site == "" && template.Origin(address) != s.origin, site != "" && template.Origin(address) != site:
 	case s.compare(pattern, address) == template.OtherRecord, len(gained.Deeds()) > 0:
 	case s.foreign && len(gained) > 0 && len(pathWords(pattern).Without(pathWords(address))) > 0:
-	case len(s.target.Picks) == 0 && slices.ContainsFunc(s.candidates, func(other *state.Control) bool { return fit(other) == agrees }):
+	case len(s.target.Picks) == 0 && s.once(fmt.Sprint("leads there, by link: ", c.Href != ""), func() bool {
+		return slices.ContainsFunc(s.candidates, func(other *state.Control) bool { return fit(other) == agrees })
+	}):
 	default:
 		return ""
 	}
@@ -165,8 +167,10 @@ func (s *search) placeObjection(c *state.Control) string {
 	}
 	elsewhere := fmt.Sprintf("it is under %q, not %q", traits.Section, want)
 	gained := s.ownWords(c.KnownTraits().Section).Without(wordsOf(t.Section, t.Name), s.topic)
-	stillThere := slices.ContainsFunc(s.page.Headings, func(heading string) bool { return sameName(heading, want) }) ||
-		firstControl(s.page, func(other *state.Control) bool { return sameName(other.KnownTraits().Section, want) }) != nil
+	stillThere := s.once("has the section", func() bool {
+		return slices.ContainsFunc(s.page.Headings, func(heading string) bool { return sameName(heading, want) }) ||
+			firstControl(s.page, func(other *state.Control) bool { return sameName(other.KnownTraits().Section, want) }) != nil
+	})
 	switch {
 	case len(s.newDeeds(gained)) > 0:
 		return elsewhere

@@ -233,8 +233,9 @@ func (w *scale) isConfirmed() bool {
 // stillShown reports expected lines that were there before the step as well. The lesson saw only one screen, so
 // it may have taken for new what had merely scrolled into view.
 func (w *scale) stillShown() bool {
-	earlier := textsOf(w.before.Lines)
+	earlier := slices.Sorted(slices.Values(textsOf(w.before.Lines)))
 	return len(w.step.Expect.Messages) == 0 && slices.ContainsFunc(w.outcome.Page.Lines, func(line state.Line) bool {
-		return slices.Contains(earlier, line.Text()) && w.isExpected(w.step.Expect.Text, line.Text())
+		_, was := slices.BinarySearch(earlier, line.Text())
+		return was && w.isExpected(w.step.Expect.Text, line.Text())
 	})
 }
