@@ -113,6 +113,12 @@ func TestDragAimsAtAPointOfACanvas(t *testing.T) {
 	site.Saw(t, "120,80")
 }
 
+func TestAWireThatADragDrawsIsAChange(t *testing.T) {
+	agent, _ := open(t, `<svg id=board width=600 height=400 onmouseup="this.insertAdjacentHTML('beforeend', '<path d=M0,0L99,99 />')"><path /></svg>`)
+	agent.Call("drag", args{"ref": agent.Ref("board"), "x": 50, "y": 50})
+	agent.Sees(`board = "2 paths"`)
+}
+
 func TestScroll(t *testing.T) {
 	const rows = `<script>for (let i = 0; i < 200; i++) box.insertAdjacentHTML('beforeend', '<p>Row ' + i)</script>`
 	each(t, map[string][]string{

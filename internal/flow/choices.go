@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/pilothouse-dev/pilothouse/internal/clip"
+	"github.com/pilothouse-dev/pilothouse/internal/flow/template"
 	"github.com/pilothouse-dev/pilothouse/internal/flow/wording"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
@@ -70,10 +71,17 @@ func (r *run) checkChoice(form *FormState, c *state.Control, fields []*state.Con
 	case familyOf(c.Role) != toggled:
 	case chosen == "" && r.lists(form.Chosen, c.Name) && !slices.ContainsFunc(fields, func(other *state.Control) bool { return choiceOf(other) == c.Name }):
 		return diverged(reason, quote(c.Name)+" ticked", "it is not")
+	case slices.ContainsFunc(form.Chosen, func(each string) bool { return isLabelAround(each, chosen) }):
 	case chosen != "" && c.Role != "radio" && len(wording.Of(chosen).Shared(wording.Of("remember show hide stay preview"))) == 0:
 		return diverged(reason, "no such choice", fmt.Sprintf("%q is chosen", chosen))
 	}
 	return nil
+}
+
+// isLabelAround reports a fixed label that held an input's value in the lesson by chance: "Link the ${unit}".
+func isLabelAround(pattern, label string) bool {
+	around := wording.Of(template.Literal(pattern))
+	return len(template.Names(pattern)) > 0 && len(around) > 1 && len(around.Without(wording.Of(label))) == 0
 }
 
 // showsRecord reports a form that is there to change what it holds.

@@ -146,13 +146,24 @@ func textsOf(lines []state.Line) []string {
 	return texts
 }
 
+// isRearranged reports what a drag can show for itself: other text, or another value, such as a drawing's count of lines.
+func isRearranged(before, after state.Page) bool {
+	return !slices.Equal(textsOf(before.Lines), textsOf(after.Lines)) || firstControl(after, func(c *state.Control) bool {
+		if c.Value == "" {
+			return false
+		}
+		was := controlByRef(before, c.Ref)
+		return was != nil && was.Value != c.Value
+	}) != nil
+}
+
 func (t *teacher) expectControls(x *Expectation, e event) {
 	c, after := e.target.Control, e.outcome.Page
 	if c != nil && familyOf(c.Role) == toggled {
 		return
 	}
 	if e.action.Kind == action.Drag {
-		x.Changed = len(e.before.Lines) > 0 && !slices.Equal(textsOf(e.before.Lines), textsOf(after.Lines)) && e.before.Above == after.Above
+		x.Changed = len(e.before.Lines) > 0 && isRearranged(e.before, after) && e.before.Above == after.Above
 	}
 	if e.inPlace() && c != nil && e.action.Kind == action.Click && !isField(c.Role) {
 		x.Changed = e.outcome.Changed && e.action.Gesture == ""

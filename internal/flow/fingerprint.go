@@ -52,6 +52,9 @@ func (f frame) fingerprint(c *state.Control, settled []string, views ...state.Pa
 	}
 	t.Attributes = f.stableAttributes(c)
 	t.Among, t.Not = f.company(c, views)
+	if t.Among == Namesakes && len(t.Attributes) == 0 && hasOwnClass(c, views) {
+		t.Attributes = map[string]string{"class": attributeOf(c, "class")}
+	}
 
 	row := make([]string, len(traits.Row))
 	for i, text := range traits.Row {
@@ -155,6 +158,25 @@ func (f frame) stableAttributes(c *state.Control) map[string]string {
 		return nil
 	}
 	return stable
+}
+
+// attributeOf gives only the first of the classes, since the others come and go with a control's state.
+func attributeOf(c *state.Control, name string) string {
+	value := c.KnownTraits().Attributes[name]
+	if name == "class" {
+		value, _, _ = strings.Cut(strings.TrimSpace(value), " ")
+	}
+	return value
+}
+
+// hasOwnClass reports a control that only its class tells from a namesake, such as an entry from its group's heading.
+func hasOwnClass(c *state.Control, views []state.Page) bool {
+	class := attributeOf(c, "class")
+	return class != "" && !wording.HasDigit(class) && c.Role != "button" && c.Role != "a" && !slices.ContainsFunc(views, func(page state.Page) bool {
+		return firstControl(page, func(other *state.Control) bool {
+			return other.Ref != c.Ref && other.Name == c.Name && attributeOf(other, "class") == class
+		}) != nil
+	})
 }
 
 // company looks for the control's namesakes, and for the names that could later be taken for a rewording of its own.

@@ -161,6 +161,9 @@ func warnOfSteps(f Flow, events []event, inputs template.Values) (notes []string
 			notes = append(notes, fmt.Sprintf("Step %d ended in an error, at which a run will stop. Teach it in another way.", i+1))
 		}
 		for _, name := range sortedKeys(inputs) {
+			if s.Target != nil && isShortNumber(inputs[name]) && slices.Contains(strings.Fields(s.Target.Name), inputs[name]) {
+				notes = append(notes, fmt.Sprintf("Step %d is always on %s. If that is input %q, teach it with a longer value.", i+1, quote(s.Target.Name), name))
+			}
 			if !isShortNumber(inputs[name]) && mentions(template.Literal(s.Text), inputs[name]) && len(s.secrets()) == 0 {
 				notes = append(notes, fmt.Sprintf("Step %d always types %s, which is like input %q. If it should vary, make it an input too.", i+1, quote(s.Text), name))
 			}

@@ -178,9 +178,9 @@ func (s *search) settle(tied []match) (match, *doubt) {
 	}
 	oneRow := all(func(c *state.Control) bool { return slices.Equal(c.KnownTraits().Row, first.control.KnownTraits().Row) })
 	if s.target.Among != Alone && len(s.target.Picks) == 0 && (oneRow || len(s.target.Row) == 0) {
-		for _, attribute := range []string{"name", "data-testid", "id", "value", "title"} {
+		for _, attribute := range []string{"name", "data-testid", "id", "value", "title", "class"} {
 			want := s.target.Attributes[attribute]
-			having := slices.DeleteFunc(slices.Clone(tied), func(m match) bool { return m.control.KnownTraits().Attributes[attribute] != want })
+			having := slices.DeleteFunc(slices.Clone(tied), func(m match) bool { return attributeOf(m.control, attribute) != want })
 			if want != "" && len(having) == 1 {
 				return having[0], nil
 			}

@@ -11,7 +11,8 @@ import (
 
 // How long, in seconds, a run waits for a page that shows no sign of being busy, and for one that does.
 const (
-	briefPatience = 0.8 // When something else already has the place of what is missing.
+	briefPatience = 0.8  // When something else already has the place of what is missing.
+	toastPatience = 10.0 // When a notice that may soon go lies over the target.
 	busyPatience  = 60.0
 	firstPause    = 0.1
 	longestPause  = 0.8
@@ -129,6 +130,9 @@ func (r *recovery) wait(ctx context.Context, cause error) error {
 	}
 	if r.waiting = r.waiting || r.spend(); !r.waiting {
 		return cause
+	}
+	if reason == action.Obscured && len(r.page.Messages) > 0 {
+		r.patience.idle = max(r.patience.idle, toastPatience)
 	}
 	later, waited, err := r.patience.more(ctx, r.busy)
 	if !waited && (err == nil || ctx.Err() != nil) {

@@ -44,9 +44,10 @@ func TestAnotherFormToTheSameAddressIsNotChecked(t *testing.T) {
 	a.ends(forCy, flow.Done, cySaved)
 }
 
-func TestAnInputThatStandsInTheSamePartOfAPagePicksNothing(t *testing.T) {
+func TestAnInputsValueThatAPageShowsByChanceDecidesNothing(t *testing.T) {
 	a := inChromium(t, map[string]page{
-		"/": static(`<h1>Team</h1><form method=post action=/team><label>Unit <input name=unit></label><button>Save</button></form>`),
+		"/": static(`<h1>Team</h1><form method=post action=/team><label>Unit <input name=unit></label>` +
+			`<label><input type=checkbox checked>Link the external Wiki</label><button>Save</button></form>`),
 		"/team": static(`<h1>Members</h1><ul><li><b>Code</b> <b>Wiki</b> <b>Issues</b>` + strings.Repeat(` <b>Read</b>`, 14) +
 			` <a href=/member>nora</a> <a href=/member>omar</a></ul>`),
 		"/member": static(`<h1>Member</h1>`),
@@ -57,4 +58,38 @@ func TestAnInputThatStandsInTheSamePartOfAPagePicksNothing(t *testing.T) {
 	a.click("nora")
 	a.save(flow.Lesson{Inputs: values{"unit": "Wiki", "user": "nora"}})
 	a.ends(job(values{"unit": "Issues", "user": "omar"}), flow.Done, "/team unit=Issues")
+}
+
+func TestAnEntryIsToldFromTheHeadingOfItsName(t *testing.T) {
+	const pick = ` onclick="kind.value = this.className; kind.form.submit()"`
+	a := inChromium(t, map[string]page{
+		"/": static(`<h1>Nodes</h1><form method=post action=/add><input type=hidden id=kind name=kind></form>` +
+			`<div class=group` + pick + `>function</div><hr><p>Entries</p><div class=entry` + pick + `>function</div>`),
+		"/add": static(`<h1>Node added</h1>`),
+	})
+	a.open("/")
+	a.click("function", "Entries")
+	a.save(flow.Lesson{})
+	a.ends(job(nil), flow.Done, "/add kind=entry")
+}
+
+func TestAShortNumberInALaterNameIsPointedOut(t *testing.T) {
+	a := onMock(t, map[string]page{
+		"/":    static(`<form method=post action=/add><label>Size <input name=size></label><button>Save</button></form>`),
+		"/add": static(`<h1>Saved</h1><a href=/box>Box 77</a>`), "/box": static(`<h1>Box</h1>`),
+	})
+	a.open("/")
+	a.fill("Size", "77")
+	a.click("Save")
+	a.click("Box 77")
+	a.says(strings.Join(a.save(flow.Lesson{Inputs: values{"size": "77"}}).Notes, " "), `always on "Box 77"`)
+}
+
+func TestAToastOverTheTargetIsWaitedOut(t *testing.T) {
+	t.Parallel()
+	a := inChromium(t, invoices()).draftInvoice()
+	a.save(invoiceLesson)
+	a.set("/new", invoiceForm(amountField+`<p id=toast role=status style="position:fixed;inset:0">Welcome back</p>
+		<script>setTimeout(() => toast.remove(), 5500)</script>`, saveButton))
+	a.ends(forCy, flow.Done, cySaved)
 }

@@ -219,7 +219,7 @@ func (w *scale) weighEvents() {
 	o, x := w.outcome, w.step.Expect
 	changed := o.Changed || o.Navigation != nil
 	if w.step.Kind == action.Drag {
-		changed = !slices.Equal(textsOf(w.before.Lines), textsOf(o.Page.Lines))
+		changed = isRearranged(w.before, o.Page)
 	}
 	completed := slices.ContainsFunc(o.Downloads, func(d action.Download) bool { return d.Path != "" && d.Error == "" })
 	for _, e := range []struct {

@@ -5,6 +5,7 @@ import { DIALOGS } from './context';
 import { isDisabled } from './control';
 import { classesOf, closest, elementAt, elementsIn, lineage, within } from './dom';
 import { forget } from './memo';
+import { messageAround } from './messages';
 import { ariaLabel, labelsOf } from './names';
 import { nextFrame, sleep } from './pause';
 import { Refusal } from './refusal';
@@ -45,7 +46,7 @@ export function reaches(hit: Element | null, control: Element): boolean {
 /** Names what lies over a control: the dialog or bar that the hit belongs to. */
 export function nameCover(hit: Element | null): string {
   if (!hit) return 'the edge of the window';
-  const layer = document.querySelector(':modal') ?? closest(hit, DIALOGS) ?? lineage(hit).find(el => /fixed|sticky/.test(styleOf(el).position)) ?? hit;
+  const layer = document.querySelector(':modal') ?? closest(hit, DIALOGS) ?? messageAround(hit) ?? lineage(hit).find(el => /fixed|sticky/.test(styleOf(el).position)) ?? hit;
   const words = ariaLabel(layer) || (layer === document.body || layer === document.documentElement ? '' : visibleText(layer));
   const mark = layer.hasAttribute('id') ? ` id=${layer.getAttribute('id')}` : classesOf(layer) && ` class=${layer.classList[0]}`;
   return `<${layer.matches(DIALOGS) ? 'dialog' : layer.localName}${mark}>${words && ` "${words}"`}`;

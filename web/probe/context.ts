@@ -56,8 +56,8 @@ function repeats(box: Element, control: Element): boolean {
 export const rowOf = memo((control: Element): Element | undefined => {
   for (let box = parentOf(control), depth = 1; box && depth < MAX_ROW_DEPTH; box = parentOf(box), depth++) {
     if (box.localName === 'td') continue;
-    // A shape belongs to the group that has words, whatever state its class shows.
-    if (box.localName === 'g' && rowText(box).length) return box;
+    // A shape without words belongs to the group that has them, whatever state its class shows.
+    if (box.localName === 'g' && depth < 4 && !hasWords(control.textContent ?? '') && rowText(box).length) return box;
     if (box === document.body || box.matches(DIALOGS) || height(boxOf(box)) > MAX_ROW_PX) return undefined;
     if (box.matches(CELLS) || !(box.matches(ROWS) || repeats(box, control))) continue;
     const own = `${tidy(control.textContent)} ${control.matches(FIELDS) && !box.matches(ROWS) ? labelText(control) : ''}`;

@@ -3,7 +3,7 @@ import { isConcealed } from './concealed';
 import { type Traits, traitsOf } from './context';
 import { classesOf, closest, tidy } from './dom';
 import { nameOf } from './names';
-import { holdsValue, isCodeEditor, isToggle, roleOf } from './roles';
+import { holdsValue, isCanvas, isCodeEditor, isToggle, roleOf } from './roles';
 import { styleOf, visibleText } from './visibility';
 
 const MAX_OPTIONS = 12;
@@ -57,6 +57,12 @@ export function valueOf(el: Element, role: string, content: string): string {
   return el.getAttribute('aria-valuetext') ?? el.getAttribute('aria-valuenow') ?? content;
 }
 
+/** A wire that is drawn in a diagram changes no words. */
+function linesOf(drawing: Element): string {
+  const count = isCanvas(drawing) ? drawing.querySelectorAll('path,polyline').length : 0;
+  return count ? `${count} paths` : '';
+}
+
 export function statesOf(el: Element, role: string): string[] {
   const aria = el.getAttributeNames().filter(name => name.startsWith('aria-'));
   const states = new Set(aria.length ? FLAGS.filter(flag => (el.getAttribute(`aria-${flag}`) ?? 'false') !== 'false') : []);
@@ -81,7 +87,7 @@ export function statesOf(el: Element, role: string): string[] {
 export function describe(el: Element, id: number, traits: boolean, content = visibleText(el)): Control {
   const role = isPassword(el) ? 'password' : (roleOf(el) ?? el.localName);
   const control: Control = { ref: String(id), role, name: nameOf(el, role, content).slice(0, MAX_TEXT) };
-  const [value, states] = [holdsValue(role) ? valueOf(el, role, content) : '', statesOf(el, role)];
+  const [value, states] = [holdsValue(role) ? valueOf(el, role, content) : role === 'svg' ? linesOf(el) : '', statesOf(el, role)];
   if (value && (value !== control.name || el.matches('input,textarea,select'))) control.value = value.slice(0, MAX_TEXT);
   if (states.length) control.states = states;
   if ((el instanceof HTMLAnchorElement || el instanceof HTMLAreaElement) && /^(?!#?$|javascript:)/i.test(el.getAttribute('href')?.trim() ?? '')) control.href = el.href.slice(0, MAX_TEXT);
