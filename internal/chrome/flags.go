@@ -18,7 +18,7 @@ var disabledFeatures = []string{
 	// The browser's own pages and services, which cost start-up time or contact its maker.
 	"Translate", "OptimizationHints", "MediaRouter", "DialMediaRouteProvider", "GlobalMediaControls", "LensOverlay",
 	"AutofillServerCommunication", "CertificateTransparencyComponentUpdater", "PreloadTopChromeWebUI",
-	"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "InitialWebUI", "WebUIReloadButton", "LogOnDeviceMetricsOnStartup",
+	"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "InitialWebUI", "WebUIReloadButton",
 	// An http address is opened as it was asked for.
 	"HttpsUpgrades",
 }
@@ -31,6 +31,8 @@ func flags(options Options, profile string) []string {
 		"--disable-features=" + strings.Join(slices.Concat(disabledFeatures, options.DisabledFeatures), ","),
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-default-apps",
 		"--disable-extensions", "--disable-client-side-phishing-detection", "--disable-breakpad", "--disable-field-trial-config",
+		// Unless it is told, the browser starts one more process after three minutes, to rate the machine for its language model.
+		"--optimization-guide-performance-class=2",
 		// A tab that is not in front must run as if it were.
 		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
 		// Without this, its screenshot can wait for a frame that never comes (https://github.com/microsoft/playwright/issues/33330).
