@@ -105,7 +105,7 @@ export default {
     routes: () => ({ '*': around('') }),
     async run({ call, time, ref, site, agent }, n) {
       await time('open them all', async () => {
-        for (let i = 1; i < n; i++) await agent.call('browser_tabs', { open: `${site.url}/${i}` });
+        for (let i = 0; i < n; i++) await agent.call('browser_tabs', { open: `${site.url}/${i}` });
       });
       await call('tabs', {}, new RegExp(`t${n}`));
       const screen = await call('tabs', { switch_to: 't2' }, /Add one/, 'switch');

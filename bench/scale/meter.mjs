@@ -24,7 +24,7 @@ function descendants() {
 
 export const cpuMs = () => descendants().reduce((sum, { own, ended }) => sum + own + ended, 0) * MS_PER_TICK;
 
-/** Follows the peak megabytes of Pilothouse and of the browser's largest process, until the returned function is called. */
+/** Follows the peak megabytes of Pilothouse and of the browser's largest process, also between calls of `sample`. */
 export function watchMemory() {
   const peak = { own: 0, browser: 0 };
   const sample = () => {
@@ -34,5 +34,5 @@ export function watchMemory() {
     }
   };
   const timer = setInterval(sample, 500);
-  return () => (clearInterval(timer), sample(), peak);
+  return { sample, stop: () => (clearInterval(timer), peak) };
 }

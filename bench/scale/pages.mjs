@@ -52,6 +52,6 @@ export default {
   'closed shadow roots, 20 deep': page(500, shadows('closed')),
   'frames of the same site': page(3, n => times(n, frame('')), framed),
   'frames of another site': { ...page(3), routes: n => ({ '/': ({ site }) => around(times(n, frame(site.crossUrl))), ...framed }) },
-  'cells that change 10 times a second': page(500, n => `<div id=board>${times(n, i => `<div>Share ${i}: <b>0</b></div>`)}</div>
+  'cells that change 10 times a second': page(200, n => `<div id=board>${times(n, i => `<div>Share ${i}: <b>0</b></div>`)}</div>
     <script>setInterval(() => board.querySelectorAll('b').forEach(b => { b.textContent = (Math.random() * 99).toFixed(2) }), 100)</script>`),
 };

@@ -43,6 +43,7 @@ export async function trial(input, n, verbose) {
     const [cpu, start] = [cpuMs(), performance.now()];
     const result = await work();
     calls.set(label, { ms: Math.round(performance.now() - start), cpu: Math.max(cpuMs() - cpu, 0) });
+    memory.sample();
     return result;
   }
   function check(label, text, expected, ok = true) {
@@ -64,7 +65,7 @@ export async function trial(input, n, verbose) {
   } catch (error) {
     faults.push(`at ${n}: ${error.message}`);
   }
-  const peak = memory();
+  const peak = memory.stop();
   await Promise.all([stop(), agent.stop()]);
   site.close();
   return { calls, faults, peak };

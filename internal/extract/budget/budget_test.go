@@ -87,7 +87,7 @@ func TestTheDefaultLimitCountsTokens(t *testing.T) {
 
 // The counts are o200k's.
 func TestFiguresAreNotCountedTooLow(t *testing.T) {
-	for text, tokens := range map[string]int{" 7": 2, ",7": 2, " | 42": 3, " 1234": 3} {
+	for text, tokens := range map[string]int{" 7": 2, ",7": 2, " | 7": 3, `\t7`: 2, " 1234": 3} {
 		if got := budget.Tokens(strings.Repeat(text, 100)); got < 100*tokens {
 			t.Errorf("%q a hundred times counts as %d tokens, and is %d", text, got, 100*tokens)
 		}

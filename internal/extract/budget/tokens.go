@@ -23,10 +23,12 @@ func Tokens(text string) int {
 			cost += whole * 2 / 5
 		case unicode.IsDigit(r) && previous == ' ':
 			cost += whole * 9 / 5 // A number shares no token with the space or the sign before it.
-		case unicode.IsDigit(r) && unicode.IsPunct(previous), unicode.IsUpper(r) && (unicode.IsLower(previous) || unicode.IsDigit(previous)):
+		case unicode.IsDigit(r) && !unicode.IsLetter(previous), unicode.IsUpper(r) && (unicode.IsLower(previous) || unicode.IsDigit(previous)):
 			cost += whole * 7 / 5
 		case unicode.IsDigit(r) || unicode.IsLower(r):
 			cost += whole
+		case r == '|' || r == '\\': // These stand between a table's cells.
+			cost += whole * 4 / 5
 		default:
 			cost += whole * 3 / 5
 		}
