@@ -26,12 +26,12 @@ func (p *performance) navigate(ctx context.Context) error {
 	if scheme, _, _ := strings.Cut(strings.ToLower(p.URL), "://"); scheme != "http" && scheme != "https" {
 		return action.Refuse(action.NotAllowed, "%q is not an http or https address.", p.URL)
 	}
-	if err := p.leave(ctx); err != nil {
+	pending, err := p.leave(ctx)
+	if err != nil {
 		return err
 	}
 	t := p.tab
-	pending := cdp.Send(t.session, page.Navigate, page.NavigateParams{URL: p.URL})
-	err := t.in.wait(ctx, navigationLimit, pending.Done(), func() (bool, error) { return false, t.obstacle() })
+	err = t.in.wait(ctx, navigationLimit, pending.Done(), func() (bool, error) { return false, t.obstacle() })
 	if errors.Is(err, errTimeout) || ctx.Err() != nil {
 		return cmp.Or(context.Cause(ctx), t.stopLoading())
 	} else if err != nil {
@@ -56,21 +56,42 @@ func (p *performance) navigate(ctx context.Context) error {
 	return nil
 }
 
-// leave makes sure that the page can be left: a frozen one would hold up a next one that shares its process.
-func (p *performance) leave(ctx context.Context) error {
+// leave starts the load, in a new tab if the page is frozen, since that would hold up a next one in its process.
+// A page that has only just been read is taken to be alive, and checked while the load is under way.
+func (p *performance) leave(ctx context.Context) (pending cdp.Pending[page.NavigateResult], err error) {
+	const justNow = 100 * time.Millisecond
 	t := p.tab
-	d := read(t.in, func() *document {
-		if t.main.navigating || t.main.loader == "" {
-			return nil
+	load := func() cdp.Pending[page.NavigateResult] {
+		return cdp.Send(p.tab.session, page.Navigate, page.NavigateParams{URL: p.URL})
+	}
+	var d *document
+	var trusted bool
+	t.in.update(func() {
+		if !t.main.navigating && t.main.loader != "" {
+			d, trusted = t.main.document, time.Since(t.observed) < justNow
 		}
-		return t.main.document
 	})
 	if d == nil {
-		return nil
+		return load(), nil
 	}
-	if _, err := receive[float64](ctx, d, d.send("pixelRatio", nil), answerLimit/2); !errors.Is(err, errFrozen) {
-		return ctx.Err()
+	answer := d.send("pixelRatio", nil)
+	if trusted {
+		pending = load()
 	}
+	switch frozen := errors.Is(t.outwait(ctx, d.session, answer.Done(), answerLimit/2), errTimeout); {
+	case frozen:
+		err = p.replaceTab(ctx)
+	case trusted:
+		return pending, nil
+	}
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return pending, err
+	}
+	return load(), nil
+}
+
+func (p *performance) replaceTab(ctx context.Context) error {
+	t := p.tab
 	t.in.update(func() { t.close(errTabClosed) })
 	fresh, err := p.session.tabFor(ctx, action.Navigate)
 	if err == nil {

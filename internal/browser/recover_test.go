@@ -36,6 +36,16 @@ func TestAPageThatFreezesAgainAndAgainCanBeLeft(t *testing.T) {
 	agent.Sees("Alive")
 }
 
+func TestAPageThatFreezesJustAfterItWasReadCanBeLeft(t *testing.T) {
+	t.Parallel()
+	site := browsertest.NewSite(t, map[string]string{"/": `<script>onSignal(() => setTimeout(() => { for (;;); }))</script>Fine`, "/next": "Alive"})
+	agent := browsertest.NewAgent(t, browsertest.NewApp(t))
+	agent.Open(site.URL)
+	site.Signal()
+	agent.Open(site.URL + "/next")
+	agent.Sees("Alive")
+}
+
 func TestACrashedTabAndAKilledBrowserAreToldOnce(t *testing.T) {
 	t.Parallel()
 	site := browsertest.NewSite(t, map[string]string{"/": `<button>Go</button>`})
