@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pilothouse-dev/pilothouse/action"
+	"github.com/pilothouse-dev/pilothouse/internal/extract/prose"
 	"github.com/pilothouse-dev/pilothouse/state"
 )
 
@@ -86,19 +87,11 @@ func plainText(page state.Page) string {
 			if i > 0 && part.Cell {
 				text.WriteString(" | ")
 			}
-			text.WriteString(strings.Map(withoutTags, part.Text))
+			text.WriteString(prose.WithoutTags(part.Text))
 		}
 		if len(line.Parts) > 0 {
 			text.WriteByte('\n')
 		}
 	}
 	return strings.TrimSuffix(text.String(), "\n")
-}
-
-// withoutTags drops Unicode's tag characters, which spell words that nobody sees.
-func withoutTags(r rune) rune {
-	if r >= 0xE0000 && r <= 0xE007F {
-		return -1
-	}
-	return r
 }

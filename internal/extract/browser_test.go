@@ -77,6 +77,16 @@ func TestTextHoldsWhatAPersonSees(t *testing.T) {
 	}
 }
 
+func TestMetadataSpellsNothingInTagCharacters(t *testing.T) {
+	const unseen = "\U000E0068\U000E0069"
+	r := newReader(t, map[string]string{"/": `<meta property=og:title content="Tides` + unseen + `"><meta name=description content="On tides` + unseen + `">` +
+		linkedData(`{"@type": "Article", "author": "Ada Byron&#xE0068;\udb40\udc69"}`) + `<h1>Tides</h1><p>` + strings.Repeat("The tide comes in twice a day. ", 20)})
+	got := asJSON(r.extract(t, "/", extract.Options{Text: true, Article: true}))
+	if strings.ContainsAny(got, unseen) || !strings.Contains(got, "On tides") || !strings.Contains(got, "Ada Byron") {
+		t.Errorf("got %+q", got)
+	}
+}
+
 func TestResearchKeepsToTheGuardsAndLeavesTheAgentsPage(t *testing.T) {
 	site := browsertest.NewSite(t, map[string]string{"/mine": "<h1>My work</h1>", "/index": `
 		<h2><a href="/news/tidal-power-station-opens">Tidal power station opens in the channel</a></h2>

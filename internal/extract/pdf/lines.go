@@ -7,6 +7,8 @@ import (
 	"unicode/utf16"
 
 	"github.com/klippa-app/go-pdfium/requests"
+
+	"github.com/pilothouse-dev/pilothouse/internal/extract/prose"
 )
 
 // line is one printed line. Its measures are in points, and y grows upward.
@@ -109,5 +111,5 @@ func printable(text string) string {
 			return ' '
 		}
 		return r
-	}, text)
+	}, prose.WithoutTags(text))
 }

@@ -44,8 +44,18 @@ func Length(text string) int {
 	return length
 }
 
-// Squeeze trims a text and makes each run of white space one space.
-func Squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
+// Squeeze trims a text, drops its tag characters and makes each run of white space one space.
+func Squeeze(text string) string { return strings.Join(strings.Fields(WithoutTags(text)), " ") }
+
+// WithoutTags drops Unicode's tag characters, which spell words that nobody sees.
+func WithoutTags(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r >= 0xE0000 && r <= 0xE007F {
+			return -1
+		}
+		return r
+	}, text)
+}
 
 // Words returns the words of a text in lower case. In scripts without spaces, each pair of letters counts as a word.
 func Words(text string) []string {
