@@ -56,35 +56,27 @@ func (p *performance) navigate(ctx context.Context) error {
 	return nil
 }
 
-// leave starts the load, in a new tab if the page is frozen, since that would hold up a next one in its process.
-// A page that has only just been read is taken to be alive, and checked while the load is under way.
+// leave starts the load, and checks meanwhile that the page can be left. A frozen one would hold up a next one in
+// its process, so the load then starts again in a new tab.
 func (p *performance) leave(ctx context.Context) (pending cdp.Pending[page.NavigateResult], err error) {
-	const justNow = 100 * time.Millisecond
 	t := p.tab
 	load := func() cdp.Pending[page.NavigateResult] {
 		return cdp.Send(p.tab.session, page.Navigate, page.NavigateParams{URL: p.URL})
 	}
-	var d *document
-	var trusted bool
-	t.in.update(func() {
-		if !t.main.navigating && t.main.loader != "" {
-			d, trusted = t.main.document, time.Since(t.observed) < justNow
+	d := read(t.in, func() *document {
+		if t.main.navigating || t.main.loader == "" {
+			return nil
 		}
+		return t.main.document
 	})
 	if d == nil {
 		return load(), nil
 	}
-	answer := d.send("pixelRatio", nil)
-	if trusted {
-		pending = load()
-	}
-	switch frozen := errors.Is(t.outwait(ctx, d.session, answer.Done(), answerLimit/2), errTimeout); {
-	case frozen:
-		err = p.replaceTab(ctx)
-	case trusted:
+	alive := d.send("pixelRatio", nil)
+	if pending = load(); !errors.Is(t.outwait(ctx, d.session, alive.Done(), answerLimit/2), errTimeout) {
 		return pending, nil
 	}
-	if err = cmp.Or(err, ctx.Err()); err != nil {
+	if err := p.replaceTab(ctx); err != nil {
 		return pending, err
 	}
 	return load(), nil

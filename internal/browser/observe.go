@@ -80,7 +80,6 @@ func (t *tab) observe(ctx context.Context, l look) (observation, error) {
 			seen.Dialog, err = t.dialog, nil
 		} else if err == nil && !l.TextOnly {
 			t.noteMessages(seen.Messages)
-			t.observed = time.Now()
 		}
 	})
 	return seen, err

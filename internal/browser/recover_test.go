@@ -36,7 +36,7 @@ func TestAPageThatFreezesAgainAndAgainCanBeLeft(t *testing.T) {
 	agent.Sees("Alive")
 }
 
-func TestAPageThatFreezesJustAfterItWasReadCanBeLeft(t *testing.T) {
+func TestAPageThatFreezesBetweenCallsCanBeLeft(t *testing.T) {
 	t.Parallel()
 	site := browsertest.NewSite(t, map[string]string{"/": `<script>onSignal(() => setTimeout(() => { for (;;); }))</script>Fine`, "/next": "Alive"})
 	agent := browsertest.NewAgent(t, browsertest.NewApp(t))

@@ -47,8 +47,6 @@ type tab struct {
 	dialog   *state.Dialog
 	// dialogURL is the address of the frame that opened the dialog.
 	dialogURL string
-	// observed is when the page was last read.
-	observed time.Time
 	// lost says why the tab can no longer be used.
 	lost error
 	// asked holds the addresses of the tabs that the page has asked for during this action.
