@@ -83,13 +83,7 @@ func (d *document) inspectFocus(ctx context.Context, trigger string) (action.Tar
 	if err != nil || found.Owner == 0 {
 		return d.complete(found.Target), err
 	}
-	child := d.children(ctx)[found.Owner]
-	inner := read(d.frame.tab.in, func() *document {
-		if child == nil {
-			return nil
-		}
-		return child.document
-	})
+	inner := d.inner(ctx, found.Owner)
 	if inner == nil {
 		return action.Target{}, action.Refuse(action.NoFocus, "the focus is in a frame that cannot be read. Click the control that should get the key.")
 	}
@@ -111,4 +105,13 @@ func (d *document) complete(target action.Target) action.Target {
 		target.PageURL, target.FrameURL = f.tab.main.url, f.url
 	})
 	return target
+}
+
+// inner returns the document in one of this one's frames, or nil.
+func (d *document) inner(ctx context.Context, owner int) *document {
+	child := d.children(ctx)[owner]
+	if child == nil {
+		return nil
+	}
+	return read(d.frame.tab.in, func() *document { return child.document })
 }

@@ -10,6 +10,7 @@ import (
 type scrolled struct {
 	Scrollable bool `json:"scrollable"`
 	Moved      bool `json:"moved"`
+	Owner      int  `json:"owner"`
 }
 
 var directions = map[string]struct {
@@ -31,7 +32,7 @@ func (p *performance) scroll(ctx context.Context) error {
 			p.note("Already at the %s.", direction.edge)
 		}
 	} else {
-		// A map, an editor or a frame that fills the page scrolls by the wheel alone.
+		// A map or an editor scrolls by the wheel alone.
 		at := aim{X: viewportWidth / 2, Y: viewportHeight / 2}
 		if p.control.document != nil {
 			if at, err = p.control.aim(ctx, "aimDrop", args{}); err != nil {
@@ -55,5 +56,17 @@ func (p *performance) scrollPane(ctx context.Context) (scrolled, error) {
 	if p.control.document != nil {
 		return ask[scrolled](ctx, p.control, "scroll", arguments)
 	}
-	return onDocument(ctx, p.tab, func(d *document) (scrolled, error) { return call[scrolled](ctx, d, "scroll", arguments) })
+	return onDocument(ctx, p.tab, func(d *document) (scrolled, error) { return d.scroll(ctx, arguments) })
+}
+
+// scroll goes on into a frame that fills the page. A wheel would miss one that has not been drawn yet.
+func (d *document) scroll(ctx context.Context, arguments args) (scrolled, error) {
+	result, err := call[scrolled](ctx, d, "scroll", arguments)
+	if err != nil || result.Owner == 0 {
+		return result, err
+	}
+	if inner := d.inner(ctx, result.Owner); inner != nil {
+		return inner.scroll(ctx, arguments)
+	}
+	return result, nil
 }

@@ -1,7 +1,8 @@
 // Scrolls the page, or the pane that really scrolls.
 import { height, intersect, viewport, width } from './box';
 import { DIALOGS } from './context';
-import { deepAll, lineage } from './dom';
+import { deepAll, elementAt, lineage } from './dom';
+import { numberOwner } from './observe';
 import { boxOf, shown, styleOf } from './visibility';
 
 // The rest of the screen stays in view, so that no line is lost under a sticky bar.
@@ -37,12 +38,17 @@ export interface Scrolled {
   /** False when nothing here scrolls that way at all. */
   scrollable: boolean;
   moved: boolean;
+  /** The frame in the middle of the screen, when nothing else scrolls. */
+  owner?: number;
 }
 
 export function scroll(direction: Direction, around?: Element): Scrolled {
   const vertical = direction === 'up' || direction === 'down';
   const pane = around ? lineage(around).find(el => scrolls(el, vertical)) : mainPane(vertical);
-  if (!pane) return { scrollable: false, moved: false };
+  if (!pane) {
+    const middle = around ? null : elementAt(innerWidth / 2, innerHeight / 2);
+    return { scrollable: false, moved: false, owner: middle instanceof HTMLIFrameElement ? numberOwner(middle) : undefined };
+  }
   const before = [pane.scrollLeft, pane.scrollTop].join();
   const extent = vertical ? Math.min(pane.clientHeight, innerHeight) : Math.min(pane.clientWidth, innerWidth);
   const distance = extent * SHARE * (direction === 'up' || direction === 'left' ? -1 : 1);
