@@ -97,7 +97,7 @@ func (p *performance) chooseCustom(ctx context.Context, value string, kind listK
 }
 
 func (p *performance) pressAndSettle(ctx context.Context, c control) error {
-	if _, err := c.press(ctx, ""); err != nil {
+	if err := c.press(ctx); err != nil {
 		return err
 	}
 	return p.settle(ctx)
@@ -131,7 +131,7 @@ func (p *performance) closeDropdown(ctx context.Context, mayPress bool) error {
 	c := p.control
 	ways := []func() error{
 		func() error { _, err := ask[any](ctx, c, "blur", nil); return err },
-		func() error { _, err := c.press(ctx, ""); return err },
+		func() error { return c.press(ctx) },
 		func() error { return p.tab.press(ctx, "Escape") },
 	}
 	if !mayPress {

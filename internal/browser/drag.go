@@ -36,7 +36,7 @@ func (p *performance) drag(ctx context.Context) error {
 	defer cdp.Send(t.session, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: false})
 	from, err := p.control.gated(ctx, func(at aim) []input.DispatchMouseEventParams {
 		return []input.DispatchMouseEventParams{mouse(input.DispatchMouseEventTypeMousePressed, at, input.MouseButtonLeft, 1)}
-	})
+	}, func() {})
 	if err != nil {
 		return err
 	}

@@ -50,6 +50,8 @@ type document struct {
 	bundles map[string]bool
 	// queries is the world in which queries run, or 0 before the first.
 	queries runtime.ExecutionContextID
+	// settling is a wait that the action under way has sent ahead. Only that action touches it.
+	settling *settling
 }
 
 // frame returns the frame with that id, which is made if it is new.

@@ -32,6 +32,9 @@ func (s *Session) Perform(ctx context.Context, a action.Action, view state.View)
 		return action.Outcome{}, err
 	}
 	t := p.tab
+	if d := p.control.document; d != nil {
+		defer func() { d.settling = nil }()
+	}
 	p.begin()
 	err := p.act(ctx)
 	if action.RefusalReason(err) != "" || ctx.Err() != nil {

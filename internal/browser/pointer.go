@@ -39,7 +39,8 @@ func (p *performance) click(ctx context.Context) error {
 		}
 		return p.tab.dispatch(ctx, mouse(input.DispatchMouseEventTypeMouseMoved, at, "", 0))
 	}
-	at, err := p.control.press(ctx, p.Gesture)
+	// Sending the wait along with the question to the gate saves a round trip.
+	at, err := p.control.gated(ctx, presses(p.Gesture), func() { p.control.settling = p.control.startSettling(0) })
 	if at.Toggle != "" && at.Toggle != "radio true" && p.Gesture == "" {
 		p.verify = func(ctx context.Context) error {
 			if now, err := ask[string](ctx, p.control, "toggleState", nil); err != nil || now != at.Toggle {
@@ -89,8 +90,13 @@ func (f *frame) aimThrough(ctx context.Context, inner aim) (aim, error) {
 }
 
 // press presses the control where a press really reaches it. One that goes astray is swallowed, and tried again.
-func (c control) press(ctx context.Context, gesture action.Gesture) (at aim, err error) {
-	return c.gated(ctx, func(at aim) []input.DispatchMouseEventParams {
+func (c control) press(ctx context.Context) error {
+	_, err := c.gated(ctx, presses(""), func() {})
+	return err
+}
+
+func presses(gesture action.Gesture) func(aim) []input.DispatchMouseEventParams {
+	return func(at aim) []input.DispatchMouseEventParams {
 		button := input.MouseButtonLeft
 		if gesture == action.RightClick {
 			button = input.MouseButtonRight
@@ -102,11 +108,12 @@ func (c control) press(ctx context.Context, gesture action.Gesture) (at aim, err
 			events = append(events, mouse(input.DispatchMouseEventTypeMousePressed, at, button, 2), mouse(input.DispatchMouseEventTypeMouseReleased, at, button, 2))
 		}
 		return events
-	})
+	}
 }
 
 // gated moves the pointer to the control and sends the events, which the page gets only if they reach it.
-func (c control) gated(ctx context.Context, events func(aim) []input.DispatchMouseEventParams) (aim, error) {
+// `delivered` runs each time that they have arrived, before the gate has said where.
+func (c control) gated(ctx context.Context, events func(aim) []input.DispatchMouseEventParams, delivered func()) (aim, error) {
 	t := c.frame.tab
 	var stray string
 	for attempt := range maxPresses {
@@ -122,6 +129,7 @@ func (c control) gated(ctx context.Context, events func(aim) []input.DispatchMou
 		if err != nil {
 			return at, err
 		}
+		delivered()
 		seen, err := receive[verdict](ctx, c.document, own, answerLimit)
 		if cover := cmp.Or(seen.Lost, seen.Stray); err == nil && seen.Passed && cover != "" {
 			return at, fmt.Errorf("%s was pressed, but %s was under the pointer before the click was over, so it may not have counted", c.ref, cover)

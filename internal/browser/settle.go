@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/pilothouse-dev/pilothouse/internal/cdp"
 )
@@ -92,11 +93,27 @@ func (t *tab) settle(ctx context.Context, acted *document) (pending []string, er
 	return nil, errRedirects
 }
 
+// settling is a call of the probe's settle that is under way.
+type settling struct {
+	answer cdp.Pending[runtime.EvaluateResult]
+	// arrivals is the tab's count when the call was sent.
+	arrivals int
+}
+
+func (d *document) startSettling(elapsed time.Duration) *settling {
+	t := d.frame.tab
+	arrivals := read(t.in, func() int { return t.arrivals })
+	return &settling{d.send("settle", args{"slice": settleSlice.Milliseconds(), "elapsed": elapsed.Milliseconds()}), arrivals}
+}
+
 func (d *document) settle(ctx context.Context) ([]string, error) {
 	t, start := d.frame.tab, time.Now()
 	for {
-		arrivals := read(t.in, func() int { return t.arrivals })
-		state, err := call[settled](ctx, d, "settle", args{"slice": settleSlice.Milliseconds(), "elapsed": time.Since(start).Milliseconds()})
+		round := d.settling
+		if d.settling = nil; round == nil {
+			round = d.startSettling(time.Since(start))
+		}
+		state, err := receive[settled](ctx, d, round.answer, answerLimit)
 		if err != nil {
 			return nil, err
 		}
@@ -104,7 +121,7 @@ func (d *document) settle(ctx context.Context) ([]string, error) {
 			continue
 		}
 		if read(t.in, func() bool {
-			return len(t.loading()) == 0 && (t.arrivals == arrivals || time.Since(start) > resourceLimit)
+			return len(t.loading()) == 0 && (t.arrivals == round.arrivals || time.Since(start) > resourceLimit)
 		}) {
 			return state.Pending, nil
 		}

@@ -97,7 +97,7 @@ func (p *performance) upload(ctx context.Context) error {
 
 // openChooser presses a button that stands in for a hidden file input.
 func (p *performance) openChooser(ctx context.Context) (chooser *fileChooser, err error) {
-	if _, err := p.control.press(ctx, ""); err != nil {
+	if err := p.control.press(ctx); err != nil {
 		return nil, err
 	}
 	err = p.tab.until(ctx, 2*handoverLimit, func() bool { chooser = p.tab.chooser; return chooser != nil })

@@ -1,11 +1,15 @@
 package shell
 
 import (
-	"cmp"
+	"bufio"
 	"context"
 	"encoding/json"
+	"io"
 	"net"
+	"strconv"
+	"strings"
 	"sync"
+	"time"
 
 	"github.com/pilothouse-dev/pilothouse/internal/ask"
 	"github.com/pilothouse-dev/pilothouse/internal/shell/shortcut"
@@ -24,15 +28,34 @@ type call struct {
 
 func (c *call) send(line any) { _ = json.NewEncoder(c.conn).Encode(line) }
 
-func (c *call) runShortcut(ctx context.Context, s Server, words []string, earned bool) {
-	request, plain := parseShortcut(s.Tools, words)
-	if !earned || !plain {
-		c.send(shortcut.Answer{})
-		return
+// request reads an ordinary call, or else the ticket and the words of a shortcut.
+func (c *call) request() (request Request, words []string, err error) {
+	_ = c.conn.SetReadDeadline(time.Now().Add(startLimit))
+	defer func() { _ = c.conn.SetReadDeadline(time.Time{}) }()
+	lines := bufio.NewReader(c.conn)
+	c.in = json.NewDecoder(lines)
+	line, err := lines.ReadString('\n')
+	if err != nil {
+		return request, nil, err
 	}
-	c.quiet = true
-	end := c.run(ctx, s, request)
-	c.send(shortcut.Answer{Taken: true, Text: cmp.Or(end.Error, end.Reply.Text), Failed: end.Error != ""})
+	if plain, err := strconv.Unquote(strings.TrimSpace(line)); err == nil {
+		fields := strings.Split(plain, shortcut.Separator)
+		return Request{Ticket: fields[0]}, fields[1:], nil
+	}
+	err = json.Unmarshal([]byte(line), &request)
+	return request, nil, err
+}
+
+func (c *call) runShortcut(ctx context.Context, s Server, words []string, earned bool) {
+	answer := shortcut.NotTaken
+	if request, plain := parseShortcut(s.Tools, words); earned && plain {
+		c.quiet = true
+		end := c.run(ctx, s, request)
+		if answer = shortcut.Done + end.Reply.Text; end.Error != "" {
+			answer = shortcut.Failed + end.Error
+		}
+	}
+	_, _ = io.WriteString(c.conn, strconv.Quote(answer))
 }
 
 func (c *call) run(ctx context.Context, s Server, request Request) (end event) {

@@ -6,13 +6,13 @@ import (
 	"encoding/json"
 
 	"github.com/pilothouse-dev/pilothouse/internal/ask"
-	"github.com/pilothouse-dev/pilothouse/internal/shell/shortcut"
 	"github.com/pilothouse-dev/pilothouse/internal/tool"
 )
 
 // Request is one call.
 type Request struct {
-	shortcut.Request
+	// Ticket, if the call succeeds, lets later ones take the shortcut.
+	Ticket    string `json:",omitempty"`
 	Tool      string
 	Arguments json.RawMessage
 	// Terms must all hold in the background process, or the call is refused. See Server.Terms.

@@ -2,7 +2,6 @@ package shell
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"net"
@@ -80,16 +79,14 @@ func (s Server) accept(ctx context.Context, listener net.Listener, earned *ticke
 		calls.Go(func() {
 			defer idle.count(-1)
 			defer conn.Close()
-			c := &call{conn: conn, in: json.NewDecoder(conn)}
-			var request Request
-			_ = conn.SetReadDeadline(time.Now().Add(startLimit))
-			if c.in.Decode(&request) != nil {
+			c := &call{conn: conn}
+			request, words, err := c.request()
+			if err != nil {
 				return
 			}
-			_ = conn.SetReadDeadline(time.Time{})
-			if len(request.Words) > 0 {
+			if len(words) > 0 {
 				atStake.Add(1)
-				c.runShortcut(others, s, request.Words, earned.has(request.Ticket))
+				c.runShortcut(others, s, words, earned.has(request.Ticket))
 				return
 			}
 			within := others

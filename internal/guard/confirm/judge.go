@@ -191,7 +191,7 @@ func byName(c *state.Control, surroundings string) deed {
 	case priced && c.Role == "button" && (said("yes").Starts(phrase.Split(c.Name)) && !slices.Contains(name, "checkout") || said("onward").Starts(name) && traits.Submits && !slices.Contains(name, "checkout")):
 		return pays
 	// One of several such buttons only picks an amount.
-	case c.Role == "button" && slices.Equal(amountsIn(surroundings), []string{c.Name}):
+	case priced && c.Role == "button" && slices.Equal(amountsIn(surroundings), []string{c.Name}):
 		return pays
 	}
 	return ""

@@ -4,6 +4,7 @@ package person
 import (
 	"net/http"
 	"slices"
+	"sync"
 	"strings"
 
 	"github.com/pilothouse-dev/pilothouse/internal/guard/phrase"
@@ -62,11 +63,15 @@ func mayBeWall(page state.Page) bool {
 	return fields > 0 && fields < 8 && len(lines) <= mostCodeLines || hasCue(page.Title) || len(page.Headings) > 0 && hasCue(page.Headings[0])
 }
 
-func hasCue(text string) bool {
-	words := phrase.Split(text)
-	cues := []string{"sign in", "one time code", "code sent", "approval", "link", "inbox", "passkey", "bank", "human", "captcha", "checking", "waiting", "denied", "device", "link word", "robot", "second step", "identity", "humanity", "shut out", "accounts", "automation", "issuer"}
-	return slices.ContainsFunc(cues, func(cue string) bool { return said(cue).In(words) })
-}
+var cues = sync.OnceValue(func() phrase.Set {
+	all := phrase.Set{}
+	for _, topic := range []string{"sign in", "one time code", "code sent", "approval", "link", "inbox", "passkey", "bank", "human", "captcha", "checking", "waiting", "denied", "device", "link word", "robot", "second step", "identity", "humanity", "shut out", "accounts", "automation", "issuer"} {
+		all.Include(said(topic))
+	}
+	return all
+})
+
+func hasCue(text string) bool { return cues().In(phrase.Split(text)) }
 
 func isRefusal(status int) bool {
 	const linkedInRefusal = 999

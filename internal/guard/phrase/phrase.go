@@ -118,6 +118,15 @@ func (s Set) add(words Words) {
 	}
 }
 
+// Include adds the phrases of another set.
+func (s Set) Include(other Set) {
+	for _, phrases := range other {
+		for _, words := range phrases {
+			s.add(words)
+		}
+	}
+}
+
 // Prefix returns the length of the longest phrase that the words start with, or 0.
 func (s Set) Prefix(words Words) int {
 	if len(words) == 0 {

@@ -4,14 +4,14 @@ package shortcut
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path"
+	"strconv"
 	"syscall"
 )
 
 // folder holds a link from each ticket to its socket.
-func folder() string { return fmt.Sprintf("/tmp/pilothouse-tickets-%d", os.Getuid()) }
+func folder() string { return "/tmp/pilothouse-tickets-" + strconv.Itoa(os.Getuid()) }
 
 // CheckPrivate refuses a folder in which someone else could listen, or connect.
 func CheckPrivate(dir string) error {
@@ -20,7 +20,7 @@ func CheckPrivate(dir string) error {
 		return err
 	}
 	if !info.IsDir() || info.Mode().Perm()&0o077 != 0 || int(info.Sys().(*syscall.Stat_t).Uid) != os.Getuid() {
-		return fmt.Errorf("%s must be a folder that you own and that only you can open (mode 700)", dir)
+		return errors.New(dir + " must be a folder that you own and that only you can open (mode 700)")
 	}
 	return nil
 }

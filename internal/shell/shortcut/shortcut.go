@@ -2,17 +2,24 @@
 // which is a quarter of a click's time. It decides nothing: the background process parses the words, and takes them
 // only with a ticket that an ordinary call from the same place, on the same terms, has earned.
 //
-// Go initialises a package as soon as its imports are ready, so this one must import little: not even net or filepath.
+// Go initialises packages in the order of their paths, each once its imports are ready. Most libraries wait for
+// unicode, so this one must import nothing that does: no strings, no fmt and no JSON.
 package shortcut
 
 import (
-	"crypto/sha256"
-	"encoding/json"
-	"fmt"
+	"io"
 	"os"
-	"path"
-	"slices"
-	"strings"
+	"strconv"
+)
+
+// A call is one line, and so is its answer. Each is a quoted Go string, so that one that was cut off shows.
+const (
+	// Separator stands between a call's ticket and its words, none of which can hold it.
+	Separator = "\x00"
+	// An answer is one of these and then the reply.
+	Done, Failed = "0", "1"
+	// NotTaken says that nothing was done, and that the call must go the ordinary way.
+	NotTaken = "-"
 )
 
 func init() {
@@ -21,7 +28,7 @@ func init() {
 	}
 	ticket := Ticket()
 	if conn, err := dial(ticket); err == nil {
-		if status, taken := call(conn, Request{Ticket: ticket, Words: os.Args[2:]}); taken {
+		if status, taken := call(conn, ticket, os.Args[2:]); taken {
 			os.Exit(status)
 		}
 		conn.Close()
@@ -34,54 +41,23 @@ func isPlain(file *os.File) bool {
 	return err == nil && info.Mode()&os.ModeCharDevice == 0
 }
 
-// Ticket is a digest of all that picks a session and its settings, flags aside.
-func Ticket() string {
-	digest := sha256.New()
-	dir, _ := os.Getwd()
-	program, _ := os.Executable()
-	if info, err := os.Stat(program); err == nil {
-		fmt.Fprintf(digest, "%q %d %d", program, info.Size(), info.ModTime().UnixNano())
+func call(conn *os.File, line string, words []string) (status int, taken bool) {
+	for _, word := range words {
+		line += Separator + word
 	}
-	for _, entry := range slices.Sorted(slices.Values(os.Environ())) {
-		if strings.HasPrefix(entry, "PILOTHOUSE_") || strings.HasPrefix(entry, "XDG_") || strings.HasPrefix(entry, "HOME=") {
-			fmt.Fprintf(digest, "%q", entry)
-		}
-	}
-	for ; dir != path.Dir(dir); dir = path.Dir(dir) {
-		project, noProject := os.ReadFile(path.Join(dir, ".pilothouse", "config.json"))
-		_, noRepository := os.Stat(path.Join(dir, ".git"))
-		fmt.Fprintf(digest, "%q %q %v %v", dir, project, noProject, noRepository)
-	}
-	return fmt.Sprintf("%x", digest.Sum(nil)[:16])
-}
-
-// Request is a shortcut's call. An ordinary call that sends a ticket, and no words, earns it.
-type Request struct {
-	Ticket string   `json:",omitempty"`
-	Words  []string `json:",omitempty"`
-}
-
-// Answer is the one line that a shortcut gets back.
-type Answer struct {
-	// Taken is false when nothing was done, and the call must go the ordinary way.
-	Taken  bool
-	Text   string
-	Failed bool
-}
-
-func call(conn *os.File, request Request) (status int, taken bool) {
-	if json.NewEncoder(conn).Encode(request) != nil {
+	if _, err := conn.WriteString(strconv.Quote(line) + "\n"); err != nil {
 		return 0, false
 	}
-	var answer Answer
-	if err := json.NewDecoder(conn).Decode(&answer); err != nil {
-		fmt.Fprintln(os.Stderr, "pilothouse: the background process went away during the call, which may or may not have acted:", err)
+	quoted, _ := io.ReadAll(conn)
+	answer, _ := strconv.Unquote(string(quoted))
+	switch answer {
+	case "":
+		_, _ = os.Stderr.WriteString("pilothouse: the background process went away during the call, which may or may not have acted\n")
 		return 1, true
-	}
-	if !answer.Taken {
+	case NotTaken:
 		return 0, false
 	}
-	if _, err := fmt.Fprintln(os.Stdout, answer.Text); err != nil || answer.Failed {
+	if _, err := os.Stdout.WriteString(answer[1:] + "\n"); err != nil || answer[:1] != Done {
 		return 1, true
 	}
 	return 0, true
