@@ -4,11 +4,15 @@
 package peers
 
 import (
+	"bytes"
+	"compress/gzip"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -19,14 +23,35 @@ import (
 	"github.com/pilothouse-dev/pilothouse/internal/chrome"
 )
 
+const savedPages = 20
+
+const counter = `<button onclick="out.textContent = 'Count ' + (window.n = (window.n ?? 0) + 1)">Add one</button><p id=out></p>`
+
+// linksAndRefreshes can make a browser contact other hosts whatever the page's policy says.
+var linksAndRefreshes = regexp.MustCompile(`(?i)<link\b[^>]*>|<meta\b[^>]*refresh[^>]*>|<iframe\b[^>]*>`)
+
+// saved serves a real page, without its scripts and outside files, and with the counter on top.
+func saved(w http.ResponseWriter, r *http.Request) {
+	packed, _ := os.ReadFile(filepath.Join(os.Getenv("SAVED_PAGES"), r.PathValue("name")))
+	page, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		http.NotFound(w, r)
+		return
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; script-src-attr 'unsafe-inline'")
+	markup, _ := io.ReadAll(page)
+	_, _ = w.Write(linksAndRefreshes.ReplaceAll(markup, nil))
+	fmt.Fprint(w, `<div style="position: fixed; top: 0; right: 0; z-index: 2147483647; color: black; background: white">`, counter, `</div>`)
+}
+
 // orders is the page of the speed suite's "click and see", which has 30 rows there.
 func orders(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprint(w, `<!doctype html><title>Orders</title><nav>`)
 	for _, name := range []string{"Home", "Orders", "Stock", "Reports", "Settings"} {
 		fmt.Fprintf(w, `<a href="/%s">%[1]s</a> `, name)
 	}
-	fmt.Fprint(w, `</nav><h1>Orders</h1><button onclick="out.textContent = 'Count ' + (window.n = (window.n ?? 0) + 1)">Add one</button><p id=out></p>
-<input aria-label=Filter><p><a href=/detail>Details</a><table>`)
+	fmt.Fprint(w, `</nav><h1>Orders</h1>`, counter, `<input aria-label=Filter><p><a href=/detail>Details</a><table>`)
 	rows, _ := strconv.Atoi(r.FormValue("rows"))
 	for row := range rows {
 		fmt.Fprintf(w, `<tr><td>Order %d<td>Customer %d<td>$%d.50<td><a href="/o/%[1]d">Open</a>`, row, row%97, row*3)
@@ -41,7 +66,7 @@ type program struct {
 
 var programs = []program{
 	{"pilothouse browse navigate %s", "pilothouse browse click %s", regexp.MustCompile(`\[(e\d+)\]<button>Add one`)},
-	{"agent-browser open %s; agent-browser snapshot -c", "agent-browser click @%s; agent-browser snapshot -c", regexp.MustCompile(`"Add one" \[ref=(e\d+)`)},
+	{"agent-browser open %s; agent-browser snapshot -c", "agent-browser click @%s; agent-browser snapshot -c", regexp.MustCompile(`(?i)"Add one" \[ref=(e\d+)`)},
 }
 
 // BenchmarkClick times a click until the shell has the page that follows. The programs take turns, in one browser
@@ -51,7 +76,10 @@ func BenchmarkClick(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	site := httptest.NewServer(http.HandlerFunc(orders))
+	routes := http.NewServeMux()
+	routes.HandleFunc("/", orders)
+	routes.HandleFunc("/saved/{name}", saved)
+	site := httptest.NewServer(routes)
 	defer site.Close()
 	home := b.TempDir()
 	env := []string{
@@ -64,9 +92,20 @@ func BenchmarkClick(b *testing.B) {
 	defer s.run(b, "pilothouse browse close; agent-browser close")
 	for _, rows := range []int{0, 30, 100, 300} {
 		for _, which := range []string{"first", "repeated"} {
-			b.Run(fmt.Sprintf("%drows/%s", rows, which), func(b *testing.B) { s.clickInTurns(b, fmt.Sprint(site.URL, "/?rows=", rows), which == "first") })
+			b.Run(fmt.Sprintf("%drows/%s", rows, which), func(b *testing.B) { s.clickInTurns(b, which == "first", fmt.Sprint(site.URL, "/?rows=", rows)) })
 		}
 	}
+	b.Run("saved/first", func(b *testing.B) {
+		files, _ := filepath.Glob(filepath.Join(os.Getenv("SAVED_PAGES"), "*.html.gz"))
+		if files == nil {
+			b.Skip("SAVED_PAGES names no folder of pages")
+		}
+		var addresses []string
+		for _, file := range files[:min(len(files), savedPages)] {
+			addresses = append(addresses, site.URL+"/saved/"+filepath.Base(file))
+		}
+		s.clickInTurns(b, true, addresses...)
+	})
 }
 
 type shell struct {
@@ -89,15 +128,20 @@ func (s shell) run(b *testing.B, lines string) (output string, took time.Duratio
 	return output, time.Since(started)
 }
 
-func (s shell) clickInTurns(b *testing.B, address string, opensEachTime bool) {
+func (s shell) clickInTurns(b *testing.B, opensEachTime bool, addresses ...string) {
 	var refs [2]string
 	var clicks [2]int
 	var times [2][]float64
-	for b.Loop() {
+	for round := 0; b.Loop(); round++ {
+		address := addresses[round%len(addresses)]
 		for i, p := range programs {
 			if opensEachTime || refs[i] == "" {
 				page, _ := s.run(b, fmt.Sprintf(p.open, address))
-				refs[i], clicks[i] = p.button.FindStringSubmatch(page)[1], 0
+				button := p.button.FindStringSubmatch(page)
+				if button == nil {
+					b.Fatalf("%s did not show the button:\n%s", fmt.Sprintf(p.open, address), page)
+				}
+				refs[i], clicks[i] = button[1], 0
 			}
 			page, took := s.run(b, fmt.Sprintf(p.click, refs[i]))
 			if clicks[i]++; !strings.Contains(page, fmt.Sprint("Count ", clicks[i])) {
