@@ -88,6 +88,13 @@ func TestARefFollowsItsRecord(t *testing.T) {
 		"into another recycled node":     {`['Ada|1', 'Bob|2', 'Cy|3']`, `rewrite(['Bob|2', 'Cy|3', 'Dee|4'])`, "Bob|2"},
 		"while its clock ticks":          {`['Ada|3 min ago', 'Bob|4 min ago']`, `rewrite(['Ada|4 min ago', 'Bob|5 min ago'])`, "Bob|5 min ago"},
 		"while its status moves on":      {`['Ada|Queued', 'Bob|Queued']`, `rewrite(['Ada|Queued', 'Bob|Shipped'])`, "Bob|Shipped"},
+		"while a lone status moves on":   {`['Ada|Paid', 'Bob|In progress']`, `rewrite(['Ada|Paid', 'Bob|Held up'])`, "Bob|Held up"},
+		"while its badge changes":        {`['Ada|Paid', 'Bob|<b class=badge>Offen</b>']`, `list.querySelector('b').textContent = 'Bezahlt'`, "Bob|Bezahlt"},
+		"while its count rises":          {`['Ada|7', 'Bob|8']`, `rewrite(['Ada|7', 'Bob|9'])`, "Bob|9"},
+		"not to another surname":         {`['Ada|King|Paid', 'Bob|Reed|Paid']`, `rewrite(['Ada|King|Paid', 'Bob|Young|Paid'])`, ""},
+		"not to another town":            {`['Bob|Leeds', 'Cy|York']`, `rewrite(['Bob|York', 'Cy|Bath'])`, ""},
+		"not to another day":             {`['Bob|2027-03-04', 'Cy|2027-03-09']`, `rewrite(['Bob|2027-04-04', 'Cy|2027-03-09'])`, ""},
+		"not to another serial":          {`['Bob|#12', 'Cy|#14']`, `rewrite(['Bob|#13', 'Cy|#14'])`, ""},
 		"not to its twin":                {`['Bob|1', 'Bob|1']`, `draw(['Bob|1'])`, ""},
 		"not to its namesake":            {`['Bob|Invoice 12', 'Cy|Invoice 14']`, `rewrite(['Bob|Invoice 13', 'Cy|Invoice 14'])`, ""},
 		"not to the next number":         {`['1041|Bob', '1050|Cy']`, `rewrite(['1042|Bob', '1050|Cy'])`, ""},
@@ -104,6 +111,21 @@ func TestARefFollowsItsRecord(t *testing.T) {
 			agent.Call("click", args{"ref": ref})
 			site.Saw(t, c.want)
 		}
+	})
+}
+
+func TestADayGoesStaleWithItsMonth(t *testing.T) {
+	const days = `Array.from({ length: 28 }, (_, i) => i + 1)`
+	each(t, map[string][3]string{
+		"a title above buttons": {`<span id=m>February</span> <span>2027</span><div id=g></div>`, days + `.map(day => '<button>' + day + '</button>')`, `m.textContent = 'March'`},
+		"a list above a table":  {`<select id=m><option>Feb<option>Mar</select> 2027<table id=g></table>`, days + `.map(day => (day % 7 == 1 ? '<tr>' : '') + '<td><a href=#>' + day + '</a>')`, `m.value = 'Mar'`},
+	}, func(t *testing.T, c [3]string) {
+		agent, site := open(t, `<div>`+c[0]+`</div><script>g.innerHTML = `+c[1]+`.join(''); g.onclick = e => hit(e.target.textContent); onSignal(() => { `+c[2]+` })</script>`)
+		day := args{"ref": agent.Ref("15")}
+		agent.Call("click", day)
+		site.Signal()
+		agent.Fails("click", day, `^REFUSED \(stale\)`)
+		site.Saw(t, "15")
 	})
 }
 

@@ -18,6 +18,9 @@ const MAX_ROW_RUNS = 16;
 const MAX_ROW_PX = 700;
 const MAX_ROW_DEPTH = 10;
 const MAX_FLAT_CELLS = 5;
+const MIN_DAYS = 28;
+const MAX_CALENDAR_DEPTH = 7;
+const MAX_CALENDAR_HEAD_RUNS = 8;
 
 export interface Traits {
   row?: string[];
@@ -93,6 +96,21 @@ export const sectionOf = memo((el: Element): string => {
   const dialog = closest(el, DIALOGS);
   return dialog ? ariaLabel(dialog) : '';
 });
+
+/** The first words and choices in a box, if they have a year and the box has a month's worth of elements. */
+const calendarHead = memo((box: Element): string => {
+  if (!box.getElementsByTagName('*')[MIN_DAYS]) return '';
+  const runs = textRuns(box, MAX_CALENDAR_HEAD_RUNS).filter(run => !/^\d\d?$/.test(run));
+  const chosen = [...box.querySelectorAll<HTMLInputElement>('select,input[type=number]')].slice(0, 2).map(field => (field instanceof HTMLSelectElement ? field.selectedOptions[0]?.label : field.value));
+  const head = [...runs, ...chosen].join();
+  return /(?<!\d)(19|20)\d\d(?!\d)/.test(head) ? head : '';
+});
+
+/** A day in a calendar says nothing of its month, whose title is seldom a heading. */
+export function monthOf(el: Element): string {
+  if (!/^\s*[0-3]?\d\s*$/.test(el.textContent ?? '')) return '';
+  return lineage(el).slice(1, MAX_CALENDAR_DEPTH).filter(box => box !== document.body && height(boxOf(box)) <= MAX_ROW_PX).map(calendarHead).find(Boolean) ?? '';
+}
 
 /** In a flat run of records, such as a grid or a `<dl>`, the first words since the control of the record before. */
 export function flatRecordOf(control: Element): string {

@@ -1,14 +1,16 @@
 // Decides whether a node still stands for what it did when its ref was given out.
-import { DIALOGS, flatRecordOf, formOf, leadOf, neighbours, rowOf, rowText, sectionOf, submits } from './context';
+import { DIALOGS, flatRecordOf, formOf, leadOf, monthOf, neighbours, rowOf, rowText, sectionOf, submits } from './context';
 import { closest, elementsIn, tidy } from './dom';
 import { memo } from './memo';
 import { ariaLabel, labelText } from './names';
 import { holdsValue, isCanvas, isToggle, roleOf } from './roles';
+import { isStatusIn, isStatusWord } from './status';
 
 const CLOCK = /\d+:\d\d(:\d\d)?|\d+\s*(ms|s|secs?|seconds?|m|mins?|minutes?|h|hours?|days?)\b( ago)?|\bjust now\b|\d{10,}/gi;
 const COUNT = /[([]\s*\d+\s*[)\]]|^\d+\s|\p{Sc}\s?[\d.,]+|[\d.,]+\s?[\p{Sc}%]/gu;
 const COUNTER = /(?<!(#|[a-z]-|\b(order|invoice|ticket|case|booking|request|record|id|no|nr|number)\W{0,2})\d*)\d+/gi;
 const TIME = /\b(\d\d?):(\d\d)\b(?!:)/;
+const DATE_OR_SERIAL = /^(\d{1,4}([-/.])\d\d?\2\d{1,4}|#\s?\d+)$/;
 const MAX_SIBLINGS_SEARCHED = 200;
 
 export interface Identity {
@@ -83,7 +85,7 @@ export function identify(el: Element): Identity {
   // A link to somewhere, and the bars around a page, mean the same under any heading.
   const free = /^[^#]/.test(el.getAttribute('href') ?? '') || !!closest(el, 'nav,header,[role=navigation],[role=tablist]');
   const [kind, caption, runs] = [kindOf(el), captionOf(el), record ? rowText(record) : []];
-  const section = free ? '' : steady(sectionOf(el));
+  const section = free ? '' : steady(sectionOf(el) + monthOf(el));
   const row = rowOf(el) ?? closest(el, 'tr,li,[role=row]');
   const loose = !free && !record && !labelText(el);
   const lead = (row ? silentNames(row) : '') + (loose ? steady(flatRecordOf(el) || (row ? '' : leadOf(el))).replace(COUNTER, '') : '');
@@ -96,7 +98,7 @@ export function identify(el: Element): Identity {
 
 /**
  * A row is the same record while it keeps all up to the first words that tell it from its neighbours. Later
- * cells may tick, count or change their status, but not name another number or move to another row.
+ * cells may tick, count or change their status, but not name another number, date or person, or move to another row.
  */
 function sameRecord(el: Element, { record: before, around }: Identity, now: string[], acted: boolean): boolean {
   const lost = (run: string): boolean => !now.includes(run) && !ticks(run) && !(acted && !lettered(run));
@@ -107,11 +109,16 @@ function sameRecord(el: Element, { record: before, around }: Identity, now: stri
   const anchor = before.findIndex(run => lost(run) || (lettered(run) && !ticks(run) && !nearby.has(run)));
   if (anchor < 0 || lost(before[anchor] as string)) return false;
   if (acted) return true;
-  const changed = before.filter(run => lost(run) && lettered(run));
+  const changed = before.filter(run => lost(run) && (lettered(run) || DATE_OR_SERIAL.test(run)));
   if (changed.some(run => /\d/.test(run)) || changed.length * 2 > before.length) return false;
+  // A status recurs in the rows around, or is known for one. Any other word may be a part of the name, such as a surname.
+  const doubtful = changed.filter(run => !nearby.has(run));
+  if (!doubtful.length) return true;
+  const fresh = now.filter(run => lettered(run) && !ticks(run) && !before.includes(run));
+  if (!doubtful.every(isStatusWord) && !(fresh.length >= doubtful.length && fresh.every(run => isStatusIn(row, run)))) return false;
+  // What now stands in another row has moved there.
   const others = elementsIn(row.parentElement ?? row).slice(0, MAX_SIBLINGS_SEARCHED).flatMap(rowText);
-  // A status recurred in the rows around. A name that did not, and now stands in another row, has moved there.
-  return changed.every(run => nearby.has(run) || !others.includes(run));
+  return doubtful.every(run => !others.includes(run));
 }
 
 /** How a node came to be looked at again: unprompted, after an action, or after an action on itself. */
