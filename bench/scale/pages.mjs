@@ -49,7 +49,8 @@ export default {
   'a chart, points': page(1000, n => `<svg width=1200 height=3000><g>${times(n, i => `<circle cx=${(i * 37) % 1200} cy=${(i * 91) % 3000} r=4 cursor=pointer />`)}<text y=20>Tides</text></g></svg>`),
   'one text node, characters': page(200_000, n => `<p>${times(n / 70, sentence)}</p>`),
   'open shadow roots, 20 deep': page(500, shadows('open')),
-  'closed shadow roots, 20 deep': page(500, shadows('closed')),
+  // With fewer, the first snapshot finds them all, and the whole snapshot has none left to open.
+  'closed shadow roots, 20 deep': page(2000, shadows('closed')),
   'frames of the same site': page(3, n => times(n, frame('')), framed),
   'frames of another site': { ...page(3), routes: n => ({ '/': ({ site }) => around(times(n, frame(site.crossUrl))), ...framed }) },
   'cells that change 10 times a second': page(200, n => `<div id=board>${times(n, i => `<div>Share ${i}: <b>0</b></div>`)}</div>

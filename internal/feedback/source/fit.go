@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"html"
 	"slices"
 	"strings"
@@ -82,9 +83,9 @@ func isWhole(text string) bool {
 func squeeze(text string) string { return strings.Join(strings.Fields(text), "") }
 
 func compareAttributes(t *tag, element *notes.Markup) (score float64, conflicts int) {
-	for name, written := range t.attributes {
-		got, has := element.Attributes[name]
-		switch weight := weightOf(name); {
+	for _, written := range t.attributes {
+		got, has := element.Attributes[written.name]
+		switch weight := weightOf(written.name); {
 		case weight == 0:
 		case has && squeeze(html.UnescapeString(written.text)) == squeeze(got):
 			score += weight
@@ -95,7 +96,7 @@ func compareAttributes(t *tag, element *notes.Markup) (score float64, conflicts 
 		}
 	}
 	for name := range element.Attributes {
-		if _, written := t.attributes[name]; !written && !t.spreads && t.isElement() {
+		if t.attribute(name) == nil && !t.spreads && t.isElement() {
 			score -= min(weightOf(name), 1.5)
 		}
 	}
@@ -108,7 +109,7 @@ var moduleClass = lazy.Regexp(`(?i)(?:styles?|classes|css)\.(\w+)`)
 func compareClasses(t *tag, element *notes.Markup) (score float64, conflicts int) {
 	all := element.Attributes["class"]
 	classes := slices.DeleteFunc(strings.Fields(all), func(class string) bool { return strings.HasPrefix(class, "svelte-") })
-	written := t.attributes["class"]
+	written := cmp.Or(t.attribute("class"), &value{})
 	words := strings.FieldsFunc(written.text, func(r rune) bool { return r <= ' ' || (written.computed && strings.ContainsRune("\"'`{}(),", r)) })
 	shared := 0
 	for _, class := range classes {
@@ -201,7 +202,7 @@ func (f *fit) compareAncestors(element *notes.Markup) {
 		}
 		ancestor := &ancestors[at]
 		classScore, conflicts := compareClasses(parent, ancestor)
-		if id := parent.attributes["id"]; id.text != "" && !id.computed {
+		if id := parent.attribute("id"); id != nil && id.text != "" && !id.computed {
 			if id.text == ancestor.Attributes["id"] {
 				classScore += 2
 			} else {

@@ -10,8 +10,8 @@ import (
 type tag struct {
 	name   string
 	offset int
-	// attributes are those that the toolbar reports, by their names in the DOM.
-	attributes map[string]value
+	// attributes are those that the toolbar reports. A map for each tag would double the memory of a search.
+	attributes []value
 	// spreads is set when the tag may get attributes that it does not name.
 	spreads bool
 	// words are the runs of fixed text directly inside, and code is the expressions and directives between them.
@@ -25,10 +25,20 @@ type tag struct {
 
 // value is an attribute's value as written.
 type value struct {
+	// name is the attribute's in the DOM.
+	name     string
 	text     string
 	computed bool
 	// fixed is the part that is there whatever the expressions give.
 	fixed string
+}
+
+// attribute returns nil for one that is not written.
+func (t *tag) attribute(name string) *value {
+	if at := slices.IndexFunc(t.attributes, func(v value) bool { return v.name == name }); at >= 0 {
+		return &t.attributes[at]
+	}
+	return nil
 }
 
 // isElement tells an HTML element from a component or a framework's own tag.

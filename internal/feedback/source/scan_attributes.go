@@ -55,19 +55,16 @@ func (s *scanner) attribute(t *tag, limit int) {
 	if name != "class" && weightOf(name) == 0 {
 		return
 	}
-	if t.attributes == nil {
-		t.attributes = map[string]value{}
-	}
 	// A fixed class may stand beside a bound one. An attribute after a template's {% if %} may be left out.
-	earlier, twice := t.attributes[name]
 	if bound || t.spreads {
-		v.fixed = ""
+		v.fixed, v.computed = "", true
 	}
-	if twice {
-		v.text, v.fixed = earlier.text+" "+v.text, earlier.fixed+" "+v.fixed
+	if earlier := t.attribute(name); earlier != nil {
+		*earlier = value{name: name, text: earlier.text + " " + v.text, fixed: earlier.fixed + " " + v.fixed, computed: true}
+		return
 	}
-	v.computed = v.computed || bound || twice || t.spreads
-	t.attributes[name] = v
+	v.name = name
+	t.attributes = append(t.attributes, v)
 }
 
 // domName gives the attribute that a framework's spelling sets, and whether it is bound to an expression.
