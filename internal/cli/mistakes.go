@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/pilothouse-dev/pilothouse/internal/shell"
 	"github.com/pilothouse-dev/pilothouse/internal/spelling"
 )
 
@@ -40,17 +41,14 @@ func checkArguments(cmd *cobra.Command) {
 	}
 }
 
-// wordsOfUse holds arguments to a line such as "research URL [TOPIC...]".
 func wordsOfUse(cmd *cobra.Command, args []string) error {
-	use, _, _ := strings.Cut(cmd.Use, " --")
-	words := strings.Fields(use)[1:]
-	switch {
-	case len(args) < len(words) && !strings.HasPrefix(words[len(args)], "["):
-		return fmt.Errorf("%s is missing", strings.TrimSuffix(words[len(args)], "..."))
-	case len(args) <= len(words) || strings.Contains(use, "..."):
+	missing, rest := shell.Fit(cmd.Use, args)
+	if missing != "" {
+		return fmt.Errorf("%s is missing", missing)
+	} else if len(rest) == 0 {
 		return nil
 	}
-	extra, advice := args[len(words)], ""
+	extra, advice := rest[0], ""
 	switch {
 	case cmd.Flags().Lookup(extra) != nil:
 		advice = "; did you mean --" + extra + "?"
@@ -58,7 +56,7 @@ func wordsOfUse(cmd *cobra.Command, args []string) error {
 		advice = "; join a value to its switch, as in --name=" + extra
 	case cmd.Flags().Lookup("target") != nil:
 		advice = "; clients are named with --target"
-	case len(words) > 0:
+	case len(rest) < len(args):
 		advice = "; put text with spaces in quotes, and a flag before its value"
 	}
 	return fmt.Errorf("%q is one word too many%s", extra, advice)

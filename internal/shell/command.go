@@ -70,6 +70,19 @@ func (c Command) Usage() string {
 	return usage
 }
 
+// Fit holds words to a line such as "research URL [TOPIC...]", and returns the first that is missing or those that are left over.
+func Fit(usage string, words []string) (missing string, extra []string) {
+	usage, _, _ = strings.Cut(usage, " --")
+	wanted := strings.Fields(usage)[1:]
+	switch {
+	case len(words) < len(wanted) && !strings.HasPrefix(wanted[len(words)], "["):
+		return strings.TrimSuffix(wanted[len(words)], "..."), nil
+	case len(words) <= len(wanted) || strings.Contains(usage, "..."):
+		return "", nil
+	}
+	return "", words[len(wanted):]
+}
+
 // WordHelp describes the words, one to a line.
 func (c Command) WordHelp() (help string) {
 	for _, name := range c.words {

@@ -56,7 +56,10 @@ func parseShortcut(tools []tool.Definition, words []string) (Request, bool) {
 	command, flags := CommandFor(tools[at]), pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	command.AddFlags(flags)
-	if flags.Parse(words[1:]) != nil || !command.takes(flags.NArg()) {
+	if flags.Parse(words[1:]) != nil {
+		return Request{}, false
+	}
+	if missing, extra := Fit(command.Usage(), flags.Args()); missing != "" || len(extra) > 0 {
 		return Request{}, false
 	}
 	arguments, err := command.Arguments(flags.Args(), flags)
@@ -65,8 +68,4 @@ func parseShortcut(tools []tool.Definition, words []string) (Request, bool) {
 	}
 	encoded, err := json.Marshal(arguments)
 	return Request{Tool: tools[at].Name, Arguments: encoded}, err == nil
-}
-
-func (c Command) takes(words int) bool {
-	return words == len(c.words) || words == 0 && c.optionalWord || words > len(c.words) && c.takesRest()
 }
