@@ -101,9 +101,9 @@ func (a *agent) travel() {
 // figures are in the order of figureNames.
 type figures [6]float64
 
-const browserFigure = 3
+const serverFigure, totalFigure = 2, 3
 
-var figureNames = [len(figures{})]string{"ms a step", "server heap MB", "server RSS MB", browserFigure: "browser MB", "goroutines", "open files"}
+var figureNames = [len(figures{})]string{"ms a step", "server heap MB", serverFigure: "server RSS MB", totalFigure: "with browser", "goroutines", "open files"}
 
 // measure runs the last rounds before a mark.
 func (a *agent) measure(round func(*agent)) (median figures) {
@@ -111,10 +111,10 @@ func (a *agent) measure(round func(*agent)) (median figures) {
 	for range windowRounds {
 		a.spent = 0
 		round(a)
-		v := a.vitals()
+		v, resident := a.vitals(), megabytes("Rss", a.cmd.Process.Pid)
 		for i, value := range (figures{
-			a.spent.Seconds() * 1000 / roundSteps, float64(v.Heap) / (1 << 20), megabytes("Rss", a.cmd.Process.Pid),
-			a.browserMegabytes(), float64(v.Goroutines), float64(a.openFiles()),
+			a.spent.Seconds() * 1000 / roundSteps, float64(v.Heap) / (1 << 20), resident,
+			resident + a.browserMegabytes(), float64(v.Goroutines), float64(a.openFiles()),
 		}) {
 			samples[i] = append(samples[i], value)
 		}
@@ -153,8 +153,9 @@ func soak(t *testing.T, round func(*agent)) {
 		last = a.measure(round)
 		t.Logf("%6d %14.2f", a.steps, last)
 		if mark == markSteps || mark == *steps {
-			last[browserFigure] = a.collected()
-			t.Logf("       the browser holds %.2f MB once its garbage is collected", last[browserFigure])
+			browser := a.collected()
+			last[totalFigure] = last[serverFigure] + browser
+			t.Logf("       the browser holds %.2f MB once its garbage is collected", browser)
 		}
 		if mark == markSteps {
 			first = last
