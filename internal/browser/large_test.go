@@ -87,6 +87,15 @@ func TestWhatWasNotReadIsNotSaidToBeAbsent(t *testing.T) {
 	})
 }
 
+func TestAFrameThatHasNotLoadedIsNamed(t *testing.T) {
+	agent, _ := open(t, `<p style="height:20000px">Top</p><iframe loading=lazy src=/far></iframe>`, "/far", "Prices")
+	agent.Call("snapshot", args{"whole_page": true})
+	agent.Sees("<frame that loads once it is scrolled to>")
+	agent.Call("get_text", nil)
+	agent.Sees(`Incomplete: the page has a frame that loads once`)
+	agent.Fails("wait", args{"text": "Incomplete", "seconds": 0.5}, "is not on the page")
+}
+
 func TestThousandsOfOptionsAreSelected(t *testing.T) {
 	agent, site := open(t, `<select multiple aria-label=Port onchange="hit(this.selectedOptions.length)">`+numbered(6000, "<option>Quay %d")+`</select>`)
 	agent.Call("select", args{"ref": agent.Ref("Port"), "values": strings.Split(numbered(3000, "quay %d,")+"Quay 5999", ",")})

@@ -155,7 +155,7 @@ func (t *tab) fetchPDF(ctx context.Context, address string) ([]byte, error) {
 }
 
 // pdfText puts first what a reader must know: that this is a file and not the page, and what it lacks.
-func (t *tab) pdfText(doc state.Document) string {
+func (t *tab) pdfText(doc state.Document) notedText {
 	var lines []string
 	if d, ok := read(t.in, func() any { return t.pdf.source }).(*download); ok {
 		lines = append(lines, fmt.Sprintf("[The downloaded PDF %q. For the page itself, pass the selector body.]", d.Name))
@@ -163,5 +163,5 @@ func (t *tab) pdfText(doc state.Document) string {
 	for _, gap := range doc.Gaps {
 		lines = append(lines, "[Incomplete: "+gap+".]")
 	}
-	return strings.Join(append(lines, extract.Text(&doc.Body)), "\n")
+	return notedText{lines, extract.Text(&doc.Body)}
 }

@@ -81,6 +81,7 @@ func (t *tab) followRequests(session cdp.Session) {
 		}
 		delete(t.requests, e.RequestID)
 	})
+	t.followSockets(session)
 	on(t.in, session, network.LoadingFailed, func(e *network.EventLoadingFailed) {
 		r := t.requests[e.RequestID]
 		delete(t.requests, e.RequestID)

@@ -154,3 +154,11 @@ func TestScreenshotAndLog(t *testing.T) {
 	agent.Call("log", args{"only": "problems"})
 	agent.Sees(`^error: Bad\nrequest: GET \S+/gone 404$`)
 }
+
+func TestASocketThatFailsIsLogged(t *testing.T) {
+	agent, _ := open(t, `<p id=out></p><script>new WebSocket('ws://' + location.host + '/live?token=abc123').onclose = () => out.textContent = 'Offline'</script>`)
+	agent.Call("wait", args{"text": "Offline"})
+	agent.Call("log", args{"only": "problems"})
+	agent.Sees(`WebSocket ws://\S+/live\S* failed: .*404`)
+	agent.Lacks("abc123")
+}

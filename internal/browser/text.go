@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pilothouse-dev/pilothouse/action"
@@ -11,7 +12,7 @@ import (
 )
 
 // tooLarge heads a text that lacks a part of its page.
-const tooLarge = "[Incomplete: the page is too large or too deep to read whole. Pass a selector for a part of it.]\n"
+const tooLarge = "[Incomplete: the page is too large or too deep to read whole. Pass a selector for a part of it.]"
 
 type textSource struct {
 	ID   int    `json:"id"`
@@ -34,7 +35,8 @@ func (s *Session) Text(ctx context.Context, selector string) (string, error) {
 	}
 	return onCurrentTab(ctx, s, func(t *tab) (string, error) {
 		if selector == "" {
-			return t.text(ctx)
+			read, err := t.text(ctx)
+			return read.String(), err
 		}
 		return onDocument(ctx, t, func(top *document) (string, error) {
 			for _, d := range append([]*document{top}, t.documents()...) {
@@ -53,7 +55,7 @@ func (s *Session) Text(ctx context.Context, selector string) (string, error) {
 func (d *document) textOf(ctx context.Context, source textSource) (string, error) {
 	if source.Kind == "text" {
 		seen, err := d.observe(ctx, textLook(source.ID))
-		return plainText(seen.Page), err
+		return plainText(seen.Page).String(), err
 	}
 	seen, err := control{document: d, id: source.ID, ref: "the field"}.read(ctx, source.Kind == "code")
 	if seen.Password || seen.Concealed {
@@ -66,7 +68,15 @@ func textLook(under int) look {
 	return look{View: state.View{Scope: state.Whole}, TextOnly: true, Under: under}
 }
 
-func (t *tab) text(ctx context.Context) (string, error) {
+// notedText keeps what Pilothouse says of a text apart from it, so that a search cannot find that.
+type notedText struct {
+	notes []string
+	text  string
+}
+
+func (n notedText) String() string { return strings.Join(append(n.notes, n.text), "\n") }
+
+func (t *tab) text(ctx context.Context) (notedText, error) {
 	if doc, err := t.readPDF(ctx); doc.Pages > 0 || err != nil {
 		return t.pdfText(doc), err
 	}
@@ -77,12 +87,18 @@ func (t *tab) text(ctx context.Context) (string, error) {
 	return plainText(seen.Page), err
 }
 
-func plainText(page state.Page) string {
+func plainText(page state.Page) notedText {
+	var notes []string
 	var text strings.Builder
 	if page.Truncated {
-		text.WriteString(tooLarge)
+		notes = []string{tooLarge}
 	}
 	for _, line := range page.Lines {
+		if strings.HasPrefix(line.Note, "frame that ") {
+			if gap := "[Incomplete: the page has a " + line.Note + ".]"; !slices.Contains(notes, gap) {
+				notes = append(notes, gap)
+			}
+		}
 		for i, part := range line.Parts {
 			if i > 0 && part.Cell {
 				text.WriteString(" | ")
@@ -93,5 +109,5 @@ func plainText(page state.Page) string {
 			text.WriteByte('\n')
 		}
 	}
-	return strings.TrimSuffix(text.String(), "\n")
+	return notedText{notes, strings.TrimSuffix(text.String(), "\n")}
 }

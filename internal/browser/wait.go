@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
@@ -24,13 +25,12 @@ func (p *performance) wait(ctx context.Context) error {
 	fold := func(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }
 	for start := time.Now(); ; {
 		began := time.Now()
-		text, err := p.tab.text(ctx)
+		read, err := p.tab.text(ctx)
 		if err != nil {
 			return err
 		}
-		text, partial := strings.CutPrefix(text, tooLarge)
-		switch found := strings.Contains(fold(text), fold(p.Text)); {
-		case partial && !found:
+		switch found := strings.Contains(fold(read.text), fold(p.Text)); {
+		case slices.Contains(read.notes, tooLarge) && !found:
 			return fmt.Errorf("the page is too large to read whole, so it is not known whether it has the text %q. Use browser_query", p.Text)
 		case found != p.Gone:
 			return nil

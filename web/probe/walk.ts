@@ -163,7 +163,9 @@ export class Walk {
   private frame(el: Element, drawn: boolean, clip: Box): void {
     const box = boxOf(el);
     const part = intersect(box, clip);
-    if (drawn && el.clientWidth > 4 && el.clientHeight > 4 && !awaitsScroll(el)) this.tokens.push({ type: 'frame', el, top: part.top - box.top, bottom: part.bottom - box.top });
+    if (!drawn || el.clientWidth <= 4 || el.clientHeight <= 4) return;
+    if (awaitsScroll(el)) this.tokens.push({ type: 'open', kind: 'region', note: 'frame that loads once it is scrolled to' }, CLOSE);
+    else this.tokens.push({ type: 'frame', el, top: part.top - box.top, bottom: part.bottom - box.top });
   }
 
   /** What a style sheet hides, hovering may show. What a script has hidden, it will not. */
