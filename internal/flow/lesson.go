@@ -132,7 +132,7 @@ func (e *Engine) teach(_ context.Context, lesson Lesson, v *vault) (Learned, tem
 		return Learned{}, nil, err
 	}
 	if err := f.declareInputs(lesson.Inputs); err != nil {
-		return Learned{}, nil, fmt.Errorf("%w. The lesson starts at %s%s", err, events[0].action.URL, earlierStarts(all[:start]))
+		return Learned{}, nil, fmt.Errorf("%w. The lesson starts at %s%s", err, events[0].action.URL, earlierStarts(all[:start], events[0].action.URL))
 	}
 	notes := append(e.diary.warnOfStart(lesson, start), warnOfSteps(f, events, lesson.Inputs)...)
 	e.diary.saved, e.diary.savedAs = e.diary.end(), lesson.Name
@@ -148,7 +148,7 @@ func (d *diary) warnOfStart(lesson Lesson, start int) []string {
 	wroteThere := func(e event) bool { return e.wrote() && sameSite(e.target.PageURL, first.action.URL) }
 	switch {
 	case lesson.From == "" && slices.ContainsFunc(earlier[min(start, max(0, d.saved-d.dropped)):], wroteThere):
-		return []string{"Steps before " + first.action.URL + " are left out" + earlierStarts(earlier) + "."}
+		return []string{"Steps before " + first.action.URL + " are left out" + earlierStarts(earlier, first.action.URL) + "."}
 	case d.savedAs != lesson.Name && d.saved > d.dropped+start && d.saved < d.end():
 		return []string{fmt.Sprintf("This flow also repeats the steps that were saved as %q. If it should not, open an address and teach it again.", d.savedAs)}
 	}
@@ -182,15 +182,16 @@ func lessonStart(events []event, from string) (int, error) {
 		}
 	}
 	if from != "" {
-		return 0, fmt.Errorf("the browser was not sent to %s%s", from, earlierStarts(events))
+		return 0, fmt.Errorf("the browser was not sent to %s%s", from, earlierStarts(events, from))
 	}
 	return 0, fmt.Errorf("there is no lesson among the last %d steps: open an address with browser_navigate, do the job, then save it", diaryLength)
 }
 
-func earlierStarts(events []event) string {
+// earlierStarts leaves out the present start's address, which always means its latest visit.
+func earlierStarts(events []event, present string) string {
 	var addresses []string
 	for _, e := range slices.Backward(events) {
-		if e.opensURL() && len(addresses) < 3 && !slices.Contains(addresses, e.action.URL) {
+		if e.opensURL() && e.action.URL != present && len(addresses) < 3 && !slices.Contains(addresses, e.action.URL) {
 			addresses = append(addresses, e.action.URL)
 		}
 	}
@@ -226,7 +227,9 @@ func isTurnedDown(e event) bool {
 func (f *Flow) declareInputs(inputs map[string]string) error {
 	kinds := map[string]InputKind{}
 	for _, name := range sortedKeys(inputs) {
-		if !f.uses(name) {
+		if !f.uses(name) && isShortNumber(inputs[name]) {
+			return fmt.Errorf("input %q is %q, which is too short to be looked for within a text, and no step used it alone. Teach it with a longer value", name, inputs[name])
+		} else if !f.uses(name) {
 			return fmt.Errorf("the value of input %q was not typed, selected, in an address or the text that picked a control", name)
 		}
 		kinds[name] = cmp.Or(f.Inputs[name], kindOf(inputs[name]))

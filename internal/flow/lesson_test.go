@@ -146,6 +146,7 @@ func TestLessonsThatCannotBeTrustedAreRefused(t *testing.T) {
 	a.cannotSave(invoiceLesson, "there is no lesson")
 	a.draftInvoice()
 	a.cannotSave(flow.Lesson{Inputs: values{"customer": "Zed"}}, `input "customer" was not typed`)
+	a.cannotSave(flow.Lesson{Inputs: values{"code": "b2"}}, `too short`)
 	a.cannotSave(flow.Lesson{Inputs: values{"net": "120", "gross": "120"}}, "the same value")
 	a.cannotSave(flow.Lesson{Inputs: values{"a}": "120"}}, "is no name")
 	a.cannotSave(flow.Lesson{Outputs: values{"x": "document.getElementById('none').textContent"}}, `output "x"`)
