@@ -111,11 +111,13 @@ function sameRecord(el: Element, { record: before, around }: Identity, now: stri
   if (acted) return true;
   const changed = before.filter(run => lost(run) && (lettered(run) || DATE_OR_SERIAL.test(run)));
   if (changed.some(run => /\d/.test(run)) || changed.length * 2 > before.length) return false;
-  // A status recurs in the rows around, or is known for one. Any other word may be a part of the name, such as a surname.
+  // A status recurs in the rows around, or is known for one. Any other word may be a part of the name, such as a
+  // surname, unless the row has a number of its own.
   const doubtful = changed.filter(run => !nearby.has(run));
   if (!doubtful.length) return true;
   const fresh = now.filter(run => lettered(run) && !ticks(run) && !before.includes(run));
-  if (!doubtful.every(isStatusWord) && !(fresh.length >= doubtful.length && fresh.every(run => isStatusIn(row, run)))) return false;
+  const isStatus = doubtful.every(isStatusWord) || (fresh.length >= doubtful.length && fresh.every(run => isStatusIn(row, run)));
+  if (!isStatus && !/\d\d|@/.test(before[anchor] as string)) return false;
   // What now stands in another row has moved there.
   const others = elementsIn(row.parentElement ?? row).slice(0, MAX_SIBLINGS_SEARCHED).flatMap(rowText);
   return doubtful.every(run => !others.includes(run));
