@@ -146,11 +146,11 @@ func escapePath(value string) string { return strings.ReplaceAll(escapeValue(val
 // FillAddress returns the absolute address for a template. A value cannot reach beyond its own place in it.
 func (v Values) FillAddress(template, home string) (string, error) {
 	pieces := Parse(template)
-	if len(pieces) == 1 && pieces[0].Name != "" {
+	if len(pieces) == 1 && pieces[0].Name != "" && pieces[0].Filter != Path {
 		return v[pieces[0].Name], nil
 	}
 	var address strings.Builder
-	if strings.HasPrefix(template, "/") {
+	if strings.HasPrefix(template, "/") || len(pieces) > 0 && pieces[0].Filter == Path {
 		address.WriteString(home)
 	}
 	for _, piece := range pieces {
@@ -162,8 +162,12 @@ func (v Values) FillAddress(template, home string) (string, error) {
 		if piece.Filter == Path {
 			escaped = escapePath(v.Of(piece))
 		}
+		// Without its slash, a value that starts the path would lengthen the host's name.
+		if before := address.String(); piece.Filter == Path && before == Origin(before) && !strings.HasPrefix(escaped, "/") {
+			return "", fmt.Errorf("input %q is %q, but must start with a slash", piece.Name, v[piece.Name])
+		}
 		climbs := func(segment string) bool { return strings.Trim(segment, ".") == "" }
-		if !strings.Contains(address.String(), "?") && slices.ContainsFunc(strings.Split(escaped, "/"), climbs) {
+		if !strings.Contains(address.String(), "?") && slices.ContainsFunc(strings.Split(strings.Trim(escaped, "/"), "/"), climbs) {
 			return "", fmt.Errorf("input %q is %q, which cannot be a part of an address", piece.Name, v[piece.Name])
 		}
 		address.WriteString(escaped)

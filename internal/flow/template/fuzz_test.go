@@ -22,6 +22,7 @@ func FuzzText(f *testing.F) {
 
 func FuzzAddress(f *testing.F) {
 	f.Add("/people/ann-lee/17?q=Ann+Lee&x=%24#/a/b", "Ann Lee", "x/../y")
+	f.Add("docs", "/", " ")
 	f.Fuzz(func(t *testing.T, path, taught, given string) {
 		const home = "https://app.test"
 		lesson, run, address := template.Values{"a": taught}, template.Values{"a": given}, home+"/"+strings.TrimPrefix(path, "/")

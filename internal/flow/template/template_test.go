@@ -92,3 +92,15 @@ func TestMatchWantsJustOneReading(t *testing.T) {
 		}
 	}
 }
+
+func TestAValueThatStartsThePathStaysOnItsHost(t *testing.T) {
+	const home = "https://app.test"
+	for _, origin := range []string{home, "https://docs.test"} {
+		address := template.Values{"page": "/guide/intro"}.GeneraliseAddress(origin+"/guide/intro", home)
+		for value, want := range map[string]string{"/api/": origin + "/api/", ".evil.test/x": "", "https://evil.test/": "", "/a/../b": ""} {
+			if got, err := (template.Values{"page": value}).FillAddress(address, home); got != want || (err == nil) != (want != "") {
+				t.Errorf("%s with %q gives %q, %v", address, value, got, err)
+			}
+		}
+	}
+}
