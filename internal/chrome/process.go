@@ -113,7 +113,7 @@ func (p *Process) spawn() error {
 		return errors.Join(err, commands.Close())
 	}
 	defer theirAnswers.Close()
-	transport := chromedp.NewPipeConn(answers, commands)
+	transport := chromedp.NewPipeConn(cdp.Shorten(answers), commands)
 	inherit(p.cmd, theirCommands, theirAnswers)
 	if err := p.cmd.Start(); err != nil {
 		return errors.Join(err, transport.Close())
