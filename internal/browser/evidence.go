@@ -23,6 +23,8 @@ type evidence struct {
 	popups        []*tab
 	downloads     []*download
 	downloadCount int
+	// overTabLimit is set once a tab that the page opened has been closed for want of room.
+	overTabLimit bool
 	// expectsDownload is set from the page's request for a file until its download begins.
 	expectsDownload bool
 	// turnedAway is why the filter or the proxy stopped the load of a tab's document.
@@ -70,6 +72,9 @@ func (t *tab) takeEvidence(into *action.Outcome) {
 		if popup.lost == nil && !popup.onlyDownloads {
 			into.NewTabs = append(into.NewTabs, popup.describe())
 		}
+	}
+	if t.overTabLimit {
+		into.Notes = append(into.Notes, fmt.Sprintf("The page's new tab was closed: %v.", errTabLimit()))
 	}
 	for _, d := range t.downloads {
 		into.Downloads = append(into.Downloads, d.Download)

@@ -107,3 +107,26 @@ func TestEachOfManyControlsKnowsItsHeading(t *testing.T) {
 	agent.Call("find", args{"query": "open part 590"})
 	agent.Sees(`^\[e\d+\]<button>Open · in "Part 590"$`)
 }
+
+func TestATabPastTheLimitIsToldOf(t *testing.T) {
+	agent, site := open(t, `<a href=/help target=_blank>Help</a>`, "/help", "Answers")
+	link := args{"ref": agent.Ref("Help")}
+	makeRoom := agent.Client.Session.FillTabs()
+	agent.Fails("tabs", args{"open": site.URL}, "100 tabs are open, which is the limit")
+	agent.Call("click", link)
+	agent.Sees("new tab was closed: 100 tabs are open, which is the limit")
+	makeRoom()
+	agent.Call("click", link)
+	agent.Sees("Answers")
+	agent.Lacks("limit")
+}
+
+func TestAHugeConsoleMessageIsLoggedByItsStart(t *testing.T) {
+	// One of the two is cut between the halves of a character.
+	agent, _ := open(t, `<script>
+		for (const start of ['Go', 'Onward!!']) console.log(start + '\u{1F600}'.repeat(400000))
+		console.log('Last')
+	</script>`)
+	agent.Call("log", args{"only": "console"})
+	agent.Sees(`log: Go😀+…\nlog: Onward!!😀+…\nlog: Last`)
+}

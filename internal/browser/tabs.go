@@ -40,10 +40,14 @@ func (s *Session) Tabs(ctx context.Context) ([]state.Tab, error) {
 	return tabs, nil
 }
 
+func errTabLimit() error {
+	return fmt.Errorf("%d tabs are open, which is the limit. Close some with browser_tabs", maxTabs)
+}
+
 func (s *Session) openTab(ctx context.Context) (t *tab, err error) {
 	in := s.in
 	if read(in, func() int { return len(s.tabs) }) >= maxTabs {
-		return nil, fmt.Errorf("%d tabs are open, which is the limit. Close some with browser_tabs", maxTabs)
+		return nil, errTabLimit()
 	}
 	in.update(func() { in.creating++ })
 	defer in.update(func() { in.creating-- })
@@ -83,6 +87,9 @@ func (s *Session) newTarget() target.CreateTargetParams {
 func (s *Session) adopt(t, from *tab) {
 	if len(s.tabs) >= maxTabs {
 		t.close(errTabClosed)
+		if from != nil {
+			from.overTabLimit = true
+		}
 		return
 	}
 	t.owner, t.id = s, "t"+strconv.FormatInt(s.browser.lastTab.Add(1), 10)
