@@ -34,6 +34,8 @@ type client struct {
 	// requests counts those under way, with any open stream.
 	requests int
 	idle     *time.Timer
+	// admitted is set once the client has outlasted a request.
+	admitted bool
 }
 
 // clients owns the state of every client.
@@ -56,8 +58,8 @@ func (cs *clients) enter(who identity) (*client, error) {
 		if who.session != "" || cs.closed {
 			return nil, errNoSession
 		}
-		if err := cs.makeRoom(); err != nil {
-			return nil, err
+		if cs.count((*client).isBusy) >= maxClients {
+			return nil, fmt.Errorf("%d clients are connected, which is the limit", maxClients)
 		}
 		c := &client{name: who.name}
 		c.server, c.release = cs.create()
@@ -80,16 +82,23 @@ func (c *client) sessions() []*mcp.ServerSession {
 	return slices.DeleteFunc(slices.Collect(c.server.Sessions()), func(s *mcp.ServerSession) bool { return s.ID() == "" })
 }
 
-func (cs *clients) makeRoom() error {
-	if len(cs.all) < maxClients {
-		return nil
+func (c *client) isBusy() bool { return c.requests > 0 }
+
+func (cs *clients) count(which func(*client) bool) (count int) {
+	for _, c := range cs.all {
+		if which(c) {
+			count++
+		}
 	}
-	at := slices.IndexFunc(cs.all, func(c *client) bool { return c.requests == 0 })
-	if at < 0 {
-		return fmt.Errorf("%d clients are connected, which is the limit", maxClients)
+	return count
+}
+
+// makeRoom is for a newcomer that stays. One that opens no session must cost nobody their tabs.
+func (cs *clients) makeRoom() {
+	at := slices.IndexFunc(cs.all, func(c *client) bool { return !c.isBusy() })
+	if at >= 0 && cs.count(func(c *client) bool { return c.admitted }) >= maxClients {
+		cs.retire(cs.all[at])
 	}
-	cs.retire(cs.all[at])
-	return nil
 }
 
 func (cs *clients) leave(c *client) {
@@ -107,6 +116,10 @@ func (cs *clients) leave(c *client) {
 		cs.retiring.Go(func() { sessions[0].Close() })
 	}
 	cs.unlist(c)
+	if !c.admitted {
+		cs.makeRoom()
+		c.admitted = true
+	}
 	cs.all = append(cs.all, c)
 	var idle *time.Timer
 	idle = time.AfterFunc(idleLimit, func() {

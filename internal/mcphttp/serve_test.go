@@ -1,10 +1,12 @@
 package mcphttp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -158,6 +160,8 @@ func TestOnlyIdleClientsAreLetGo(t *testing.T) {
 			}
 		}
 		busy, _ := cs.enter(identity{name: "busy"})
+		cs.leave(busy)
+		busy, _ = cs.enter(identity{name: "busy"})
 		for i := range maxClients {
 			c, _ := cs.enter(identity{name: fmt.Sprint(i)})
 			cs.leave(c)
@@ -170,4 +174,29 @@ func TestOnlyIdleClientsAreLetGo(t *testing.T) {
 		cs.close()
 		expect("at the end", maxClients+1)
 	})
+}
+
+func TestARefusedRequestTakesNobodysPlace(t *testing.T) {
+	h := newHandler(counter(nil))
+	defer h.clients.close()
+	var first *client
+	for i := range maxClients {
+		c, _ := h.clients.enter(identity{name: fmt.Sprint(i)})
+		h.clients.leave(c)
+		first = cmp.Or(first, c)
+	}
+	request := httptest.NewRequest(http.MethodPost, Path, strings.NewReader(strings.Repeat(" ", 4<<20+1)))
+	request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"*/*"}}
+	reply := httptest.NewRecorder()
+	h.ServeHTTP(reply, request)
+	if kept := h.clients.all[0] == first; reply.Code != http.StatusRequestEntityTooLarge || !kept {
+		t.Errorf("got %d %s; the first client is kept: %t", reply.Code, reply.Body, kept)
+	}
+
+	for i := range maxClients {
+		_, _ = h.clients.enter(identity{name: fmt.Sprint(i)})
+	}
+	if _, err := h.clients.enter(identity{}); err == nil || !strings.Contains(err.Error(), "256 clients") {
+		t.Errorf("with every client busy: got %v", err)
+	}
 }
