@@ -2,11 +2,11 @@
 package rows
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -86,27 +86,64 @@ func Read(file io.Reader, columns []string, options Options) (Table, error) {
 	return t, err
 }
 
-func readText(file io.Reader, encoding string) (text string, marked bool, err error) {
-	raw, err := io.ReadAll(io.LimitReader(file, MaxFileBytes+1))
-	switch {
-	case err != nil:
-		return "", false, err
-	case len(raw) > MaxFileBytes:
-		return "", false, fmt.Errorf("the file is larger than %d MB; split it", MaxFileBytes>>20)
-	case bytes.HasPrefix(raw, []byte("PK\x03\x04")), bytes.HasPrefix(raw, []byte("\xd0\xcf\x11\xe0")):
-		return "", false, errors.New("this is a workbook or an archive; save the sheet as CSV UTF-8")
+// sizeOf returns the size of a file on disk, and 0 for a stream.
+func sizeOf(source io.Reader) int64 {
+	if file, ok := source.(fs.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			return info.Size()
+		}
+	}
+	return 0
+}
+
+// readAll holds a file on disk in memory only once, and does not read one that is too large.
+func readAll(file io.Reader) (string, error) {
+	size, limited := sizeOf(file), io.LimitReader(file, MaxFileBytes+1)
+	tooLarge := fmt.Errorf("the file is larger than %d MB; split it", MaxFileBytes>>20)
+	if size > MaxFileBytes {
+		return "", tooLarge
+	}
+	var all strings.Builder
+	all.Grow(int(size))
+	if _, err := io.Copy(&all, io.LimitReader(limited, size)); err != nil {
+		return "", err
+	}
+	rest, err := io.ReadAll(limited) // It grows with less waste than a Builder.
+	if all.Len()+len(rest) > MaxFileBytes {
+		return "", tooLarge
+	}
+	all.Write(rest)
+	return all.String(), err
+}
+
+// decode makes no copy of a text that is UTF-8 already.
+func decode(raw, encoding string) (string, error) {
+	named, err := htmlindex.Get(cmp.Or(encoding, "utf-8"))
+	if err != nil {
+		return "", fmt.Errorf("there is no encoding %q; windows-1252 and shift_jis are examples", encoding)
 	}
 	var decoder transform.Transformer = transform.Nop
-	if named, err := htmlindex.Get(cmp.Or(encoding, "utf-8")); err != nil {
-		return "", false, fmt.Errorf("there is no encoding %q; windows-1252 and shift_jis are examples", encoding)
-	} else if named != unicodes.UTF8 {
+	if named != unicodes.UTF8 {
 		decoder = named.NewDecoder()
+	} else if utf8.ValidString(raw) {
+		return strings.TrimPrefix(raw, "\ufeff"), nil
 	}
-	decoded, _, err := transform.Bytes(unicodes.BOMOverride(decoder), raw)
+	decoded, _, err := transform.Bytes(unicodes.BOMOverride(decoder), []byte(raw))
+	return string(decoded), err
+}
+
+func readText(file io.Reader, encoding string) (text string, marked bool, err error) {
+	raw, err := readAll(file)
 	if err != nil {
 		return "", false, err
 	}
-	text = string(decoded)
+	if strings.HasPrefix(raw, "PK\x03\x04") || strings.HasPrefix(raw, "\xd0\xcf\x11\xe0") {
+		return "", false, errors.New("this is a workbook or an archive; save the sheet as CSV UTF-8")
+	}
+	marked = strings.HasPrefix(raw, "\ufeff") || strings.HasPrefix(raw, "\xff\xfe")
+	if text, err = decode(raw, encoding); err != nil {
+		return "", false, err
+	}
 	if !strings.Contains(strings.TrimRight(text, "\r\n"), "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
@@ -119,7 +156,6 @@ func readText(file io.Reader, encoding string) (text string, marked bool, err er
 			return "", false, fmt.Errorf("line %d is not UTF-8 text; save the file as CSV UTF-8, or name its encoding, as in --encoding windows-1252", number)
 		}
 	}
-	marked = bytes.HasPrefix(raw, []byte("\ufeff")) || bytes.HasPrefix(raw, []byte("\xff\xfe"))
 	// macOS stores accents as separate characters, which look the same and match nothing on a page.
 	return norm.NFC.String(withoutFence(text)), marked, nil
 }
