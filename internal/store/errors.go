@@ -31,7 +31,7 @@ func (f Fault) Error() string {
 		case codes.SQLITE_FULL:
 			remedy = ". What was stored before is intact. Make room on that disk, and try again"
 		case codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN:
-			remedy = ". Even reading needs write access to the file and its folder; give it, or set PILOTHOUSE_HOME to another folder"
+			remedy = ". This needs write access to the file and its folder; give it, or set PILOTHOUSE_HOME to another folder"
 		case codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB:
 			remedy = ". Restore the file from a backup, or move it aside to start afresh"
 		}

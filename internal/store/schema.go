@@ -27,14 +27,25 @@ type Schema struct {
 	Then func(ctx context.Context, db *sql.DB) error
 }
 
-func (s *Store) migrate(ctx context.Context, schema Schema) error {
+func (schema Schema) versionTable() string { return schema.Name + "_version" }
+
+// provider returns what migrates the schema, and the version that it leads to.
+func (schema Schema) provider(db *sql.DB) (provider *goose.Provider, known int64, err error) {
 	files, err := fs.Sub(schema.Migrations, "migrations")
 	if err != nil {
-		return err
+		return nil, 0, err
 	}
-	table := schema.Name + "_version"
-	provider, err := goose.NewProvider(goose.DialectSQLite3, s.db, files,
-		goose.WithTableName(table), goose.WithDisableGlobalRegistry(true))
+	provider, err = goose.NewProvider(goose.DialectSQLite3, db, files,
+		goose.WithTableName(schema.versionTable()), goose.WithDisableGlobalRegistry(true))
+	if err != nil {
+		return nil, 0, err
+	}
+	sources := provider.ListSources()
+	return provider, sources[len(sources)-1].Version, nil
+}
+
+func (s *Store) migrate(ctx context.Context, schema Schema) error {
+	provider, known, err := schema.provider(s.db)
 	if err != nil {
 		return err
 	}
@@ -44,12 +55,10 @@ func (s *Store) migrate(ctx context.Context, schema Schema) error {
 	}
 	defer unlock()
 
-	stored, err := storedVersion(ctx, s.db, table)
+	stored, err := storedVersion(ctx, s.db, schema.versionTable())
 	if err != nil {
 		return err
 	}
-	sources := provider.ListSources()
-	known := sources[len(sources)-1].Version
 	if stored > known {
 		return fmt.Errorf("the %s tables have version %d, past %d: %w", schema.Name, stored, known, ErrNewer)
 	}

@@ -57,12 +57,21 @@ func Read[T any](ctx context.Context, s *Store, schema Schema, fields func(*T) [
 	if !s.Exists() {
 		return nil, nil
 	}
+	var all []T
+	collect := func(db *sql.DB) (err error) {
+		all, err = Collect(ctx, db, fields, query, args...)
+		return err
+	}
 	db, err := s.Open(ctx, schema)
+	if err == nil {
+		err = s.explain(collect(db))
+	} else if isReadOnly(err) && s.peek(ctx, schema, collect) {
+		err = nil
+	}
 	if err != nil {
 		return nil, err
 	}
-	all, err := Collect(ctx, db, fields, query, args...)
-	return all, s.explain(err)
+	return all, nil
 }
 
 // Only is the fields of a query with one column.

@@ -67,17 +67,21 @@ func (s *Store) Open(ctx context.Context, schema Schema) (*sql.DB, error) {
 
 // Connect returns a pool of the caller's own, for a library that needs to size one. Call Open first.
 func (s *Store) Connect() (*sql.DB, error) {
-	path, err := filepath.Abs(s.path)
-	if err != nil {
-		return nil, err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Dir(s.path), 0o700); err != nil {
 		return nil, fmt.Errorf("cannot create the home folder: %w", err)
 	}
 	// SQLite would create the file readable by all. An existing one is left unopened, because closing any
 	// descriptor drops the POSIX locks that this process holds on it.
-	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+	if file, err := os.OpenFile(s.path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
 		_ = file.Close()
+	}
+	return s.connect(options)
+}
+
+func (s *Store) connect(options string) (*sql.DB, error) {
+	path, err := filepath.Abs(s.path)
+	if err != nil {
+		return nil, err
 	}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}
 	return sql.Open("sqlite", address.String())
