@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/pilothouse-dev/pilothouse/internal/browsertest"
+
+	"github.com/pilothouse-dev/pilothouse/state"
 )
 
 func numbered(count int, format string) string {
@@ -129,4 +131,12 @@ func TestAHugeConsoleMessageIsLoggedByItsStart(t *testing.T) {
 	</script>`)
 	agent.Call("log", args{"only": "console"})
 	agent.Sees(`log: Go😀+…\nlog: Onward!!😀+…\nlog: Last`)
+}
+
+func TestAHugeTitleIsCutInThePage(t *testing.T) {
+	agent, _ := open(t, `<script>document.title = 'Orders ' + 'x'.repeat(1e6)</script>`)
+	page, err := agent.Client.Session.Observe(t.Context(), state.View{})
+	if err != nil || len(page.Title) > 21_000 || !strings.HasSuffix(page.Title, "x…") {
+		t.Errorf("the title has %d bytes: %v", len(page.Title), err)
+	}
 }

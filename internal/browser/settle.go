@@ -140,7 +140,7 @@ func (t *tab) untilDelivered(ctx context.Context) {
 	patiently := func(limit time.Duration, done func() bool) {
 		_ = t.in.wait(ctx, limit, nil, func() (bool, error) { return done(), nil })
 	}
-	patiently(handoverLimit, func() bool { return len(t.popups) >= len(t.asked) })
+	patiently(handoverLimit, func() bool { return len(t.popups) >= len(t.asked) || t.overTabLimit })
 	patiently(popupLimit, func() bool {
 		onTheWeb := slices.ContainsFunc(t.asked, func(url string) bool { return strings.HasPrefix(url, "http") })
 		return !onTheWeb || !slices.ContainsFunc(t.popups, (*tab).awaitsPage)

@@ -7,6 +7,7 @@ import { type Message, messagesIn } from './messages';
 import { ariaLabel } from './names';
 import { number, resolve, sweep } from './refs';
 import { suspectCount } from './shadows';
+import { pageTitle } from './title';
 import { shown, visibleText } from './visibility';
 import { Walk } from './walk';
 
@@ -83,7 +84,7 @@ export function observe(view: View): Observation {
   const scroller = document.scrollingElement;
   const beyond = (pixels: number): number => Math.max(Math.round((pixels / Math.max(innerHeight, 1) - screens) * 10) / 10, 0);
   return {
-    title: document.title,
+    title: pageTitle(),
     lines,
     above: { controls: walk.beyond.controls.above, screens: beyond(scrollY) },
     below: { controls: walk.beyond.controls.below, screens: beyond((scroller?.scrollHeight ?? 0) - scrollY - innerHeight) },

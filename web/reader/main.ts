@@ -1,4 +1,5 @@
 // Captures the rendered page for reading. It only records: what counts as an article or a table is decided in Go.
+import { pageTitle } from '../probe/title';
 import { blockOf } from './blocks';
 import { linkedData, metaTags, microdata } from './metadata';
 import { probe } from './probe';
@@ -11,7 +12,7 @@ function capture(): CapturedDocument {
   const rendered = renderer.render(document.body ?? document.documentElement);
   return {
     url: location.href,
-    title: document.title,
+    title: pageTitle(),
     language: document.documentElement.lang,
     canonical: document.querySelector<HTMLLinkElement>('link[rel~="canonical" i][href]')?.href,
     meta: metaTags(),

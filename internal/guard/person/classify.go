@@ -4,8 +4,8 @@ package person
 import (
 	"net/http"
 	"slices"
-	"sync"
 	"strings"
+	"sync"
 
 	"github.com/pilothouse-dev/pilothouse/internal/guard/phrase"
 	"github.com/pilothouse-dev/pilothouse/state"

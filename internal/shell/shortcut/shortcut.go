@@ -16,8 +16,9 @@ import (
 const (
 	// Separator stands between a call's ticket and its words, none of which can hold it.
 	Separator = "\x00"
-	// An answer is one of these and then the reply.
-	Done, Failed = "0", "1"
+	// Done or Failed starts an answer, and the reply follows.
+	Done   = "0"
+	Failed = "1"
 	// NotTaken says that nothing was done, and that the call must go the ordinary way.
 	NotTaken = "-"
 )
