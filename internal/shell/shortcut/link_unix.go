@@ -43,9 +43,9 @@ func dial(ticket string) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	conn := os.NewFile(uintptr(socket), ticket)
-	if err := syscall.Connect(socket, &syscall.SockaddrUnix{Name: path.Join(folder(), ticket)}); err != nil {
-		return nil, errors.Join(err, conn.Close())
+	// During a blocking read the runtime's monitor wakes every 20 µs, which slows the browser on a small machine.
+	if err := errors.Join(syscall.Connect(socket, &syscall.SockaddrUnix{Name: path.Join(folder(), ticket)}), syscall.SetNonblock(socket, true)); err != nil {
+		return nil, errors.Join(err, syscall.Close(socket))
 	}
-	return conn, nil
+	return os.NewFile(uintptr(socket), ticket), nil
 }
