@@ -39,6 +39,9 @@ func flags(options Options, profile string) []string {
 		"--enable-features=CDPScreenshotNewSurface",
 		// Input may follow a load before its first paint, and a scroll must be over when it returns.
 		"--allow-pre-commit-input", "--disable-smooth-scrolling", "--disable-ipc-flooding-protection",
+		// V8 would optimise the probe anew in each document, and at once if it has been hot before. That costs a first
+		// click up to 10 ms. Code that stays hot is still optimised.
+		"--js-flags=--no-profile-guided-optimization,--invocation-count-for-maglev=2000,--invocation-count-for-turbofan=10000",
 		// These would put up a prompt that no agent can answer.
 		"--disable-hang-monitor", "--password-store=basic", "--use-mock-keychain",
 	}

@@ -89,7 +89,7 @@ func startServer(t *testing.T, host string) *server {
 	s.cmd.Dir, s.cmd.Stderr, s.cmd.ExtraFiles = t.TempDir(), os.Stderr, []*os.File{theirQuestions, theirAnswers}
 	// The page may then collect its garbage.
 	program := filepath.Join(s.cmd.Dir, "chromium")
-	script := fmt.Sprintf("#!/bin/sh\nexec %q --js-flags=--expose-gc \"$@\"\n", must(chrome.Find(os.Getenv("PILOTHOUSE_CHROME"), "", true)))
+	script := fmt.Sprintf("#!/bin/bash\nexec %q \"${@/#--js-flags=/--js-flags=--expose-gc,}\"\n", must(chrome.Find(os.Getenv("PILOTHOUSE_CHROME"), "", true)))
 	if err := os.WriteFile(program, []byte(script), 0o700); err != nil {
 		t.Fatal(err)
 	}
