@@ -43,7 +43,7 @@ func (t *tag) attribute(name string) *value {
 
 // isElement tells an HTML element from a component or a framework's own tag.
 func (t *tag) isElement() bool {
-	return t.name[0] >= 'a' && !strings.ContainsAny(t.name, ".:-") && !listed(" template slot component transition teleport ", t.name)
+	return t.name[0] >= 'a' && !strings.ContainsAny(t.name, ".:-") && !slices.Contains([]string{"template", "slot", "component", "transition", "teleport"}, t.name)
 }
 
 const (
