@@ -24,6 +24,7 @@ const (
 	roundSteps = 25
 	// A figure is the median of the rounds that lead up to it.
 	windowRounds = 10
+	timedRounds  = 20
 	markSteps    = 1000
 	allowed      = 1.1
 )
@@ -101,9 +102,9 @@ func (a *agent) travel() {
 // figures are in the order of figureNames.
 type figures [6]float64
 
-const serverFigure, totalFigure = 2, 3
+const timeFigure, browserFigure = 0, 3
 
-var figureNames = [len(figures{})]string{"ms a step", "server heap MB", serverFigure: "server RSS MB", totalFigure: "with browser", "goroutines", "open files"}
+var figureNames = [len(figures{})]string{timeFigure: "ms a step", "server heap MB", "server RSS MB", browserFigure: "browser MB", "goroutines", "open files"}
 
 // measure runs the last rounds before a mark.
 func (a *agent) measure(round func(*agent)) (median figures) {
@@ -111,10 +112,10 @@ func (a *agent) measure(round func(*agent)) (median figures) {
 	for range windowRounds {
 		a.spent = 0
 		round(a)
-		v, resident := a.vitals(), megabytes("Rss", a.cmd.Process.Pid)
+		v := a.vitals()
 		for i, value := range (figures{
-			a.spent.Seconds() * 1000 / roundSteps, float64(v.Heap) / (1 << 20), resident,
-			resident + a.browserMegabytes(), float64(v.Goroutines), float64(a.openFiles()),
+			a.spent.Seconds() * 1000 / roundSteps, float64(v.Heap) / (1 << 20), megabytes("Rss", a.cmd.Process.Pid),
+			a.browserMegabytes(), float64(v.Goroutines), float64(a.openFiles()),
 		}) {
 			samples[i] = append(samples[i], value)
 		}
@@ -134,15 +135,37 @@ func (a *agent) collected() float64 {
 	return a.browserMegabytes()
 }
 
+func startAgent(t *testing.T, site *httptest.Server) *agent {
+	a := &agent{server: startServer(t, site.Listener.Addr().String()), site: site.URL}
+	a.call("navigate", args{"url": site.URL + "/inbox.html"}, "Inbox")
+	a.steps = 0
+	return a
+}
+
+// timeInTurns compares an old server with a young one in the same minute, since a machine's own speed drifts by more
+// than is allowed. It returns the median ms of a step.
+func timeInTurns(old, young *agent, round func(*agent)) (oldTime, youngTime float64) {
+	for young.steps < markSteps {
+		round(young)
+	}
+	var times [2][]float64
+	for range timedRounds {
+		for i, a := range []*agent{old, young} {
+			a.spent = 0
+			round(a)
+			times[i] = append(times[i], a.spent.Seconds()*1000/roundSteps)
+		}
+	}
+	return slices.Sorted(slices.Values(times[0]))[timedRounds/2], slices.Sorted(slices.Values(times[1]))[timedRounds/2]
+}
+
 func soak(t *testing.T, round func(*agent)) {
 	mux := http.NewServeMux()
 	mux.Handle("/", http.FileServer(http.Dir("testdata")))
 	mux.HandleFunc("/notes/", func(http.ResponseWriter, *http.Request) {})
 	site := httptest.NewServer(mux)
 	t.Cleanup(site.Close)
-	a := &agent{server: startServer(t, site.Listener.Addr().String()), site: site.URL}
-	a.call("navigate", args{"url": site.URL + "/inbox.html"}, "Inbox")
-	a.steps = 0
+	a := startAgent(t, site)
 
 	var first, last figures
 	t.Logf(" steps %14s", figureNames)
@@ -153,14 +176,17 @@ func soak(t *testing.T, round func(*agent)) {
 		last = a.measure(round)
 		t.Logf("%6d %14.2f", a.steps, last)
 		if mark == markSteps || mark == *steps {
-			browser := a.collected()
-			last[totalFigure] = last[serverFigure] + browser
-			t.Logf("       the browser holds %.2f MB once its garbage is collected", browser)
+			last[browserFigure] = a.collected()
+			t.Logf("       the browser holds %.2f MB once its garbage is collected", last[browserFigure])
 		}
 		if mark == markSteps {
 			first = last
 		}
 	}
+	young := startAgent(t, site)
+	last[timeFigure], first[timeFigure] = timeInTurns(a, young, round)
+	t.Logf("in turns, a step takes %.2f ms after %d steps and %.2f ms after %d", first[timeFigure], markSteps, last[timeFigure], *steps)
+	young.leaveNothing()
 	for i, name := range figureNames {
 		if last[i] > first[i]*allowed {
 			t.Errorf("%s: grew from %.2f to %.2f", name, first[i], last[i])
